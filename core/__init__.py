@@ -1,0 +1,1 @@
+"""All of the lab's computation. Nothing here imports Streamlit or Altair."""

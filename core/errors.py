@@ -1,0 +1,10 @@
+"""The one error that pages and commands show to people."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause, in one line."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, short enough to quote inside a message of ours."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:200]

@@ -1,0 +1,1 @@
+"""A small network on noisy digits. Start reading at `training.py`."""

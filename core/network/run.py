@@ -1,0 +1,107 @@
+"""One run's curves, and what a stopping rule makes of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import thread_time
+
+import numpy as np
+
+from ..stopping import History, Outcome, value_at
+from .digits import Examples, Split, make_split
+from .scoring import Scores, answers, score
+from .settings import Rule, Settings, Watch
+from .training import train
+
+SECONDS_BETWEEN_YIELDS = 0.15
+
+
+@dataclass(frozen=True)
+class Result:
+    """Where a rule ended a run. Accuracies are on the test set."""
+
+    outcome: Outcome
+    kept: int | None  # the epoch whose weights you get, which is the last one if the rule says so
+    accuracy_kept: float
+    accuracy_best: float
+    accuracy_last: float
+
+
+@dataclass(frozen=True)
+class Curves:
+    seed: int
+    train: Scores  # against the labels as given
+    validation: Scores
+    test: Scores
+
+    def watched(self, watch: Watch) -> np.ndarray:
+        return {
+            "validation_loss": self.validation.loss,
+            "validation_accuracy": self.validation.accuracy,
+            "training_loss": self.train.loss,
+        }[watch]
+
+    def history(self, rule: Rule) -> History:
+        return History(self.watched(rule.watch), rule.min_delta, rule.maximize)
+
+    def result(self, rule: Rule) -> Result:
+        outcome = self.history(rule).stop(rule.patience)
+        kept = outcome.kept if rule.keep_best else outcome.trained
+        epochs = (kept, outcome.best, len(self.test.accuracy))
+        return Result(outcome, kept, *(value_at(self.test.accuracy, epoch) for epoch in epochs))
+
+
+@dataclass(frozen=True)
+class Run(Curves):
+    settings: Settings
+    split: Split
+    mislabelled: Examples
+    answers: np.ndarray  # (epochs, mislabelled images)
+
+    @property
+    def epochs_done(self) -> int:
+        return len(self.answers)
+
+    @property
+    def memorised(self) -> np.ndarray:
+        """Per epoch, how many of the wrong labels the network repeats."""
+        repeated: np.ndarray = (self.answers == self.mislabelled.labels).sum(axis=1)
+        return repeated
+
+
+def run_in_stages(settings: Settings) -> Iterator[Run]:
+    """Train one network, yielding the run so far a few times a second and when it is complete."""
+    split = make_split(settings, settings.seed)
+    mislabelled = split.train.mislabelled()
+    stages: list[tuple[Scores, Scores, Scores, np.ndarray]] = []
+    unscored, started = [], thread_time()
+    for epoch, weights in enumerate(train(settings, [settings.seed], [split.train]), start=1):
+        unscored.append(weights)
+        if epoch < settings.epochs and thread_time() - started < SECONDS_BETWEEN_YIELDS:
+            continue
+        snapshots = np.concatenate(unscored)
+        stages.append(
+            (
+                score(snapshots, split.train),
+                score(snapshots, split.validation),
+                score(snapshots, split.test),
+                answers(snapshots, mislabelled),
+            )
+        )
+        *scores, named = zip(*stages, strict=True)
+        training, validation, test = map(Scores.joined, scores)
+        yield Run(
+            settings.seed, training, validation, test, settings, split, mislabelled, np.vstack(named)
+        )
+        unscored, started = [], thread_time()
+
+
+def run(settings: Settings) -> Run:
+    """Train one network to the end.
+
+    >>> noisy = run(Settings(seed=3, noise=20))
+    >>> result = noisy.result(Rule(patience=10))
+    >>> result.accuracy_kept > result.accuracy_last
+    True
+    """
+    *_, complete = run_in_stages(settings)
+    return complete

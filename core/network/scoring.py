@@ -1,0 +1,63 @@
+"""Loss, accuracy and answers of many epochs' weights on one set of images."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .digits import Examples
+from .model import Weights, forward
+
+_BLOCK_VALUES = 100_000  # hidden activity per block, small enough to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One value per epoch. NaN where the weights are no longer numbers, or were not scored."""
+
+    loss: np.ndarray
+    accuracy: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
+        return cls(np.hstack([p.loss for p in parts]), np.hstack([p.accuracy for p in parts]))
+
+
+def score(snapshots: np.ndarray, examples: Examples) -> Scores:
+    count = len(examples.rows)
+    labelled = examples.labels * count + np.arange(count)  # each image's own logit, flattened
+    own, total = np.empty((2, len(snapshots), count), np.float32)
+    with np.errstate(all="ignore"):
+        for block, logits in _logits(snapshots, examples):
+            logits.reshape(len(logits), -1).take(labelled, axis=1, out=own[block], mode="clip")
+            np.exp(logits, out=logits).sum(axis=1, out=total[block])
+        loss = (np.log(total) - own).mean(axis=1).astype(float)
+    usable = np.isfinite(loss)
+    accuracy = np.count_nonzero(own == 0, axis=1) / count  # the largest logit is 0
+    return Scores(np.where(usable, loss, np.nan), np.where(usable, accuracy, np.nan))
+
+
+def score_some(snapshots: np.ndarray, examples: Examples, epochs: np.ndarray) -> Scores:
+    """Score only these epochs (from 1), leaving NaN at the others."""
+    some = score(snapshots[epochs - 1], examples)
+    loss, accuracy = np.full((2, len(snapshots)), np.nan)
+    loss[epochs - 1], accuracy[epochs - 1] = some.loss, some.accuracy
+    return Scores(loss, accuracy)
+
+
+def answers(snapshots: np.ndarray, examples: Examples) -> np.ndarray:
+    """The digit that each epoch names for each image, or -1 once it has diverged."""
+    named = np.empty((len(snapshots), len(examples.rows)), np.int8)
+    with np.errstate(all="ignore"):
+        for block, logits in _logits(snapshots, examples):
+            named[block] = np.where(np.isnan(logits[:, 0]), -1, logits.argmax(axis=1))
+    return named
+
+
+def _logits(snapshots: np.ndarray, examples: Examples) -> Iterator[tuple[slice, np.ndarray]]:
+    images = examples.images.T.copy()
+    units = Weights(snapshots[:1]).first.shape[1]
+    size = max(1, _BLOCK_VALUES // (units * len(examples.rows) + 1))
+    for start in range(0, len(snapshots), size):
+        block = slice(start, start + size)
+        yield block, forward(Weights(snapshots[block]), images)[1]

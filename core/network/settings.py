@@ -1,0 +1,82 @@
+"""What defines a training run, and how a visitor chooses to stop it."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from ..errors import InputError
+
+Watch = Literal["validation_loss", "validation_accuracy", "training_loss"]
+WATCHED: dict[Watch, str] = {
+    "validation_loss": "validation loss",
+    "validation_accuracy": "validation accuracy",
+    "training_loss": "training loss",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    train_size: int
+    validation_size: int
+    nesterov: bool
+
+
+RECIPES = {"lesson": Recipe(299, 501, nesterov=False), "sklearn": Recipe(300, 500, nesterov=True)}
+TEST_SIZE = 997
+
+# The costliest corner of these ranges takes about 3 s of CPU.
+LIMITS: dict[str, tuple[float, float]] = {
+    "seed": (0, 999_999),
+    "noise": (0, 100),
+    "train_size": (50, 800),
+    "hidden": (2, 128),
+    "learning_rate": (0.001, 10.0),
+    "batch_size": (4, 800),
+    "epochs": (10, 200),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that training depends on. Patience is not here, so changing it never trains."""
+
+    seed: int = 0
+    noise: float = 20  # percent of training labels that are redrawn
+    recipe: str = "lesson"
+    noisy_validation: bool = False
+    train_size: int | None = None  # None: the recipe's
+    hidden: int = 32
+    learning_rate: float = 0.05
+    batch_size: int = 32
+    epochs: int = 100
+
+    def __post_init__(self) -> None:
+        if self.recipe not in RECIPES:
+            raise InputError(f"The recipe must be {' or '.join(RECIPES)}, not {self.recipe!r}.")
+        for name, (low, high) in LIMITS.items():
+            value = getattr(self, name)
+            if value is not None and not low <= value <= high:
+                raise InputError(f"The {name} must be from {low} to {high}, not {value}.")
+
+    @property
+    def training_images(self) -> int:
+        return self.train_size or RECIPES[self.recipe].train_size
+
+    @property
+    def effort(self) -> float:
+        """Roughly the CPU time of a run in a stack, as a multiple of the default run's."""
+        steps = math.ceil(self.training_images / self.batch_size)
+        per_unit = 3 * self.training_images + 50 * steps + 500
+        return self.epochs * (self.hidden + 12) * per_unit / (100 * 44 * 1897)
+
+
+@dataclass(frozen=True)
+class Rule:
+    patience: int = 5
+    min_delta: float = 0.0
+    watch: Watch = "validation_loss"
+    keep_best: bool = True  # False: keep the weights that training stopped with
+
+    @property
+    def maximize(self) -> bool:
+        return self.watch == "validation_accuracy"

@@ -1,0 +1,1 @@
+"""Gradient-boosting searches: record each configuration once, then replay any strategy."""

@@ -1,0 +1,36 @@
+"""What every patience would have done, on one curve or on many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .stopping import History
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Arrays are (curves, patiences). `kept` is 0 where nothing could be kept."""
+
+    patiences: np.ndarray
+    kept: np.ndarray
+    trained: np.ndarray
+    misses_best: np.ndarray
+
+    def values(self, curves: Sequence[np.ndarray], keep_best: bool = True) -> np.ndarray:
+        """Each curve's value at the check that each patience leaves you with."""
+        checks = self.kept if keep_best else self.trained
+        found = [curve[own - 1] for curve, own in zip(curves, checks, strict=True)]
+        return np.where(checks > 0, found, np.nan)
+
+
+def sweep(histories: Sequence[History], patiences: np.ndarray) -> Sweep:
+    kept, trained = np.stack([history.ends(patiences) for history in histories], axis=1)
+    best = np.array([[history.best or -1] for history in histories])
+    return Sweep(patiences, kept, trained, kept != best)
+
+
+def patience_grid(largest: int, *including: int, points: int = 60) -> np.ndarray:
+    """Every patience up to `largest` if they are few, otherwise evenly spaced on a log scale."""
+    spread = np.geomspace(1, largest, points).round() if largest > points else range(1, largest + 1)
+    return np.unique([*spread, *including]).astype(int)
