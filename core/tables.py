@@ -1,22 +1,168 @@
-"""Delimited text to a table. DuckDB finds the separator and header; `numbers` types the columns."""
+"""The one reader of delimited text, for tables and logs alike. DuckDB splits it into cells."""
 
 import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import reduce
 
-import duckdb
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from .errors import InputError, first_line
-from .numbers import with_numbers
+from .errors import InputError
+from .numbers import MISSING, Numbers, is_number, read_numbers, uses_decimal_comma
+
+MOST_COLUMNS = 5000
+_HEAD_ROWS = 50
 
 
-def decode(content: bytes) -> str:
-    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, pa.Array]  # numbers, or trimmed text with null for an empty cell
+    decimal_comma: bool | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def numbers(self, name: str) -> Numbers | None:
+        cells = self.columns[name]
+        if pa.types.is_string(cells.type):
+            return read_numbers(name, cells, self.decimal_comma)
+        values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        return Numbers(values, cells.is_valid().to_numpy(zero_copy_only=False))
 
 
-def read_delimited(text: str) -> pd.DataFrame:
+def trimmed(cells: pa.ChunkedArray) -> pa.Array:
+    text = pc.utf8_trim_whitespace(cells.cast(pa.string()).combine_chunks())
+    return pc.if_else(pc.equal(text, ""), None, text)
+
+
+def read_delimited(text: str) -> Table:
+    """Titles, footers, empty rows and repeats of the header are left out."""
+    if not text.strip():
+        raise InputError("The file is empty.")
+    columns = [column for column in _cells(text) if column.null_count < len(column)]
+    if not columns:
+        raise InputError("The file holds only separators.")
+    _keep_rows(columns, reduce(pc.or_, (column.is_valid() for column in columns)))
+
+    head = list(zip(*(column[:_HEAD_ROWS].to_pylist() for column in columns), strict=True))
+    top = _top_row(head)
+    header = head[top] if _is_header(head[top:]) else (None,) * len(columns)
+    last = [column[-1].as_py() for column in columns]
+    footer = len(columns) > 1 and _extent(last) == 1 and not _is_value(last[0])
+    columns = [column[top + any(header) : len(column) - footer] for column in columns]
+    repeats = [pc.equal(c, name) for c, name in zip(columns, header, strict=True) if name]
+    if repeats:
+        _keep_rows(columns, pc.invert(reduce(pc.and_, repeats).fill_null(False)))
+    if any(header):
+        _refuse_overflow(columns[_extent(header) :])
+
+    sample = (cell for column in columns for cell in column[:200].drop_null().to_pylist())
+    named = zip(_names(header), header, columns, strict=True)
+    return Table(
+        {name: cells for name, given, cells in named if given or cells.null_count < len(cells)},
+        uses_decimal_comma(sample),
+    )
+
+
+def _refuse_overflow(beyond_header: list[pa.Array]) -> None:
+    """Cells past the last name mean that a row's values sit under the wrong names."""
+    for cells in beyond_header:
+        if cells.null_count < len(cells):
+            row = pc.index(cells.is_valid(), True).as_py() + 1
+            raise InputError(
+                f"Row {row} has more cells than the header has names. "
+                "Put quotation marks around values that contain the separator."
+            )
+
+
+def _cells(text: str) -> list[pa.Array]:
+    import duckdb  # here, because most visits never read a file
+
+    if max(map(text[:1_000_000].partition("\n")[0].count, ",;\t")) >= MOST_COLUMNS:
+        raise InputError(f"The file has more than {MOST_COLUMNS:,} columns, which is the limit.")
     try:
-        with duckdb.connect() as connection:
-            cells = connection.read_csv(io.BytesIO(text.encode()), all_varchar=True).to_arrow_table().to_pandas()
+        with duckdb.connect(config={"threads": 1, "temp_directory": ""}) as connection:
+            cells = connection.read_csv(
+                io.BytesIO(text.encode()),
+                sep=_separator_among_numbers(text[:100_000]),
+                # Every line is kept as text: left to guess, DuckDB drops rows that do not fit.
+                all_varchar=True,
+                header=False,
+                null_padding=True,
+                comment="",
+                quotechar='"',
+                escapechar='"',
+                parallel=False,
+            ).to_arrow_table(100_000)
     except duckdb.Error as error:
-        raise InputError(first_line(error)) from error
-    return with_numbers(cells)
+        line = re.search(r"Line: (\d+)", str(error))
+        raise InputError(
+            "The file cannot be read as a table: a quotation mark is not closed, or a row has "
+            f"more cells than those above it{f' (line {line[1]})' if line else ''}."
+        ) from error
+    columns = cells.columns
+    del cells  # so that each column is freed as its trimmed copy is made
+    return [trimmed(columns.pop(0)) for _ in range(len(columns))]
+
+
+def _separator_among_numbers(text: str) -> str | None:
+    """DuckDB takes decimal commas for separators, and spaces for none. Else None: let it choose."""
+    decimal = r"-?\d+(?:,\d+(?:[eE][-+]?\d+)?)?"
+    if found := re.search(rf"^{decimal}([;\t])(?:{decimal})?(?:\1(?:{decimal})?)*$", text, re.M):
+        return found[1]
+    with_commas = [line.strip() for line in text.splitlines()[:-1] if "," in line]
+    if with_commas and all(re.fullmatch(decimal, line) for line in with_commas):
+        return ";"  # one column
+    return " " if re.search(r"^[-\d.e+]+( [-\d.e+]+)* -?\d*\.[-\d.e+]+$", text, re.M) else None
+
+
+def _keep_rows(columns: list[pa.Array], keep: pa.Array) -> None:
+    if keep.false_count:
+        for index, column in enumerate(columns):
+            columns[index] = column.filter(keep)
+
+
+Row = tuple[str | None, ...]
+
+
+def _extent(row: Row | list[str | None]) -> int:
+    return max(index for index, cell in enumerate(row, start=1) if cell)
+
+
+def _is_value(cell: str | None) -> bool:
+    return cell is not None and (is_number(cell) or cell.lower() in MISSING)
+
+
+def _top_row(head: list[Row]) -> int:
+    """The first row that is no title: titles are short, or stand above another row of words."""
+    width = max(map(_extent, head))
+    top = next(index for index, row in enumerate(head) if 2 * _extent(row) > width)
+    for index in range(min(top + 5, len(head) - 2), top, -1):
+        below = [[c for c in column if c] for column in zip(*head[index + 1 :], strict=True)]
+        numbers_follow = any(column and all(map(_is_value, column)) for column in below)
+        data_above = any(all(map(_is_value, filter(None, row))) for row in head[top:index])
+        words = not any(map(_is_value, head[index])) and _extent(head[index]) >= _extent(
+            head[index + 1]
+        )
+        if words and numbers_follow and not data_above:
+            return index if head[index] != head[top] else top
+    return top
+
+
+def _is_header(rows: list[Row]) -> bool:
+    cells = [cell for cell in rows[0] if cell]
+    counted = cells == [str(index) for index in range(len(cells))]  # pandas' names: 0, 1, 2
+    return counted or not all(map(_is_value, cells))
+
+
+def _names(header: Row) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for position, cell in enumerate(header, start=1):
+        name = cell or f"column {position}"
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} (column {position})")
+    return names

@@ -90,7 +90,14 @@ def run_in_stages(settings: Settings) -> Iterator[Run]:
         *scores, named = zip(*stages, strict=True)
         training, validation, test = map(Scores.joined, scores)
         yield Run(
-            settings.seed, training, validation, test, settings, split, mislabelled, np.vstack(named)
+            settings.seed,
+            training,
+            validation,
+            test,
+            settings,
+            split,
+            mislabelled,
+            np.vstack(named),
         )
         unscored, started = [], thread_time()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from .digits import CLASSES, Examples, load_digits
 from .model import Weights, gradient, initial_weights
@@ -57,3 +58,8 @@ def shuffled_batches(
     for epoch_rows, epoch_labels in zip(rows, labels, strict=True):
         images, targets = all_images.take(epoch_rows, 0), one_hot.take(epoch_labels, 0).mT.copy()
         yield [(images[:, batch], targets[:, :, batch]) for batch in batches]
+
+
+def use_one_thread() -> None:
+    """The matrices are too small to share out: BLAS threads only spin and slow other visitors."""
+    threadpool_limits(1, "blas")

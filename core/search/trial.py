@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..errors import first_line
+from ..errors import InputError, first_line
 from .dataset import Dataset
 from .learners import Curves, Learner, learner_class
-from .recording import SCHEMA
+from .recording import MOST_ROUNDS, MOST_TRIALS, SCHEMA
 from .spaces import draw_trial
 
 _worker = threading.local()
@@ -24,6 +24,12 @@ class Search:
     trials: int = 100
     max_rounds: int = 4000
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.trials > MOST_TRIALS or self.trials * self.max_rounds > MOST_ROUNDS:
+            raise InputError(
+                f"The limit is {MOST_TRIALS:,} trials, and {MOST_ROUNDS:,} rounds over all trials."
+            )
 
 
 def run_trial(

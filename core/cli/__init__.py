@@ -1,0 +1,26 @@
+"""The command line. Each subcommand is a module with `run`, imported only when it is called."""
+
+import importlib
+import sys
+
+from ..errors import InputError
+from .arguments import build_parser
+from .output import print_report, printable
+from .serve import serve
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        serve(arguments)
+    try:
+        options = build_parser().parse_args(arguments)
+        report = importlib.import_module(f".{options.command}", __name__).run(options)
+        print_report(report, options.json)
+    except (InputError, OSError) as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0

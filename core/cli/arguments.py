@@ -1,0 +1,75 @@
+"""Every subcommand's options."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from ..errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)  # one line, without argparse's usage text
+
+
+def _whole(low: int, high: int = 2**31 - 1) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.strip().removeprefix("-").isdecimal() and low <= int(text) <= high):
+            wanted = f"a whole number from {low:,} to {high:,}"
+            raise argparse.ArgumentTypeError(f"must be {wanted}, not {text!r}")
+        return int(text)
+
+    return number
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="early-stopping-lab",
+        description="With no subcommand, serves the app; Streamlit's own options are passed on.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str) -> Callable[..., object]:
+        own = commands.add_parser(name, help=purpose, description=purpose)
+        own.add_argument("--json", action="store_true", help="print one JSON object")
+        return own.add_argument
+
+    add = command("digits", "Train the network on noisy digits and stop it early.")
+    add("--recipe", choices=["lesson", "sklearn"], default="lesson")
+    add("--seed", type=_whole(0), default=0, metavar="FIRST")
+    add("--seeds", type=_whole(1, 10_000), default=1, metavar="COUNT")
+    add("--noise", type=float, default=20, metavar="PERCENT", help="labels redrawn (default 20)")
+    add("--patience", type=_whole(1), default=5, metavar="P", help="default 5")
+
+    add = command("record", "Train a random search on a table, keeping every round.")
+    add("table", type=Path, help="CSV or Parquet")
+    add("--label", required=True, metavar="COL", help="the column with two classes")
+    add("--out", required=True, type=Path, metavar="FILE.parquet")
+    add("--positive", metavar="VALUE", help="default: 1, true or yes, else the rarer class")
+    add("--drop", action="append", default=[], metavar="COL", help="leave a column out")
+    add("--category", action="append", default=[], metavar="COL", help="read it as categories")
+    add("--split-by", metavar="COL", help="its last value tests, the one before validates")
+    add("--sample", type=_whole(1), metavar="ROWS", help="use a stratified sample")
+    add(
+        "--library", choices=["lightgbm", "xgboost", "catboost"], type=str.lower, default="lightgbm"
+    )
+    add("--trials", type=_whole(1), default=100, metavar="N", help="default 100")
+    add("--max-rounds", type=_whole(1), default=4000, metavar="N", help="default 4000")
+    add("--seed", type=_whole(0), default=0, metavar="S")
+    add("--jobs", type=_whole(-1, 1024), default=-1, metavar="N", help="default: every core")
+    add("--scheduler", metavar="ADDRESS", help="run the trials on this Dask cluster")
+    add("--title", default="", help="the table's name on the page")
+    add("--credit", default="", help="the table's source and licence")
+
+    add = command("compare", "Replay a recording: tuned tree count, early stopping, and pruning.")
+    add("recording", type=Path, metavar="FILE.parquet")
+    add("--patience", type=_whole(1), metavar="P", help="default: the article's 100")
+
+    add = command("advise", "Say what a patience would have done to a training log.")
+    add("log", type=Path, help="CSV, TSV or JSON")
+    add("--patience", type=_whole(1), required=True, metavar="P")
+    add("--metric", action="append", metavar="NAME", help="repeat it to advise across runs")
+    add("--min-delta", type=float, default=0.0, metavar="D")
+    add("--direction", choices=["min", "max"], help="default: from the metric's name")
+    return parser

@@ -1,0 +1,67 @@
+import importlib
+from argparse import Namespace
+from dataclasses import asdict
+from time import perf_counter
+
+from ..network.run import Curves, run as train_one
+from ..network.settings import Rule, Settings
+from ..network.study import study, summarise
+from ..network.training import use_one_thread
+from ..sweep import patience_grid, sweep
+from .output import Report, table
+
+
+def run(options: Namespace) -> Report:
+    settings = Settings(seed=options.seed, noise=options.noise, recipe=options.recipe)
+    rule = Rule(options.patience)
+    use_one_thread()
+    if options.recipe == "sklearn":
+        importlib.import_module("sklearn.model_selection")  # before the clock starts
+
+    started = perf_counter()
+    runs: list[Curves] = (
+        study(settings, options.seeds) if options.seeds > 1 else [train_one(settings)]
+    )
+    results = [each.result(rule) for each in runs]
+    summary = summarise(runs, rule)
+    swept = sweep([each.history(rule) for each in runs], patience_grid(30))
+    accuracies = swept.values([each.test.accuracy for each in runs]).mean(axis=0)
+    seconds = perf_counter() - started
+
+    rows = [
+        {
+            "seed": each.seed,
+            "best_epoch": result.outcome.best,
+            "kept_epoch": result.kept,
+            "stop_epoch": result.outcome.stopped,
+            "test_accuracy_best": result.accuracy_best,
+            "test_accuracy_kept": result.accuracy_kept,
+            "test_accuracy_last": result.accuracy_last,
+        }
+        for each, result in zip(runs, results, strict=True)
+    ]
+    lines = table(
+        ["seed", "best", "kept", "stopped", "test at best", "test kept", "test at end"],
+        [
+            [
+                f"{v:.1%}" if isinstance(v, float) else "ran out" if v is None else v
+                for v in row.values()
+            ]
+            for row in rows
+        ],
+    )
+    if summary and len(runs) > 1:
+        lines.append(
+            f"Best epoch {summary.best_epochs[0]} to {summary.best_epochs[1]}. Mean test accuracy "
+            f"{summary.accuracy_best:.1%} there and {summary.accuracy_last:.1%} at the end, "
+            f"lower in {summary.last_below_best} of {summary.seeds}."
+        )
+    facts = {
+        "seconds": seconds,
+        "runs": rows,
+        "summary": summary and asdict(summary),
+        "test_accuracy_by_patience": dict(
+            zip(swept.patiences.tolist(), accuracies.tolist(), strict=True)
+        ),
+    }
+    return Report(facts, [*lines, f"Computed in {seconds:.2f} s."])

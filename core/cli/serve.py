@@ -1,0 +1,17 @@
+"""Start the app, on this machine only unless told otherwise."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+APP = Path(__file__).parents[2] / "app.py"
+
+
+def serve(streamlit_options: list[str]) -> NoReturn:
+    # Not in config.toml, which Community Cloud reads too. A flag still overrides it.
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    sys.argv = ["streamlit", "run", str(APP), *streamlit_options]
+    runpy.run_module("streamlit", run_name="__main__")
+    sys.exit()

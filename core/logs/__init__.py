@@ -1,0 +1,1 @@
+"""A visitor's training log: read it as series, choose the validation curve, advise a patience."""

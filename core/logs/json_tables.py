@@ -1,0 +1,155 @@
+"""Any JSON log to tables: lists of records, lists of rows, and lists of numbers side by side."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from ..errors import InputError
+from ..tables import MOST_COLUMNS, Table, trimmed
+from .names import is_position
+
+MOST_CELLS = 10_000_000
+
+
+def json_tables(text: str) -> list[Table]:
+    try:
+        return list(_tables(_parse(text), ""))
+    except RecursionError as error:
+        raise InputError("The JSON is nested too deeply to be a training log.") from error
+
+
+def _parse(text: str) -> Any:
+    try:
+        try:
+            return json.loads(text, parse_int=float)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            lines = ",".join(f"{line}\n" for line in text.splitlines() if line.strip())
+            return json.loads(f"[{lines}]", parse_int=float)  # JSON Lines
+    except json.JSONDecodeError as error:
+        raise InputError(f"The JSON is broken at line {error.lineno}: {error.msg}.") from error
+
+
+def _tables(node: Any, path: str) -> Iterator[Table]:
+    if isinstance(node, list) and node:
+        if all(isinstance(item, dict) for item in node):
+            yield from _records(node, path)
+        elif all(isinstance(item, list) for item in node):
+            yield from _rows(node)
+        elif _is_curve(node):
+            yield _table({path.rstrip("/") or "value": _with_nan(node)})
+    elif isinstance(node, dict):
+        if isinstance(node.get("columns"), list) and isinstance(node.get("data"), list):
+            yield from _rows(node["data"], node["columns"])
+        elif isinstance(node.get("meta"), dict) and isinstance(node.get("iterations"), list):
+            yield from _records(_name_catboost_metrics(node["meta"], node["iterations"]), "")
+        else:
+            yield from _side_by_side(node, path)
+
+
+def _side_by_side(node: dict[str, Any], path: str) -> Iterator[Table]:
+    """Lists of numbers under one key share a table if they are equally long."""
+    by_length: dict[int, dict[str, list[Any]]] = {}
+    for key, child in node.items():
+        by_row = isinstance(child, dict) and child and all(map(str.isdecimal, child))
+        if by_row and _is_curve(list(child.values())):  # pandas' {"loss": {"0": …, "1": …}}
+            child = [child[row] for row in sorted(child, key=float)]
+        if _is_curve(child):
+            name = key if is_position(key) else path + key
+            by_length.setdefault(len(child), {})[name] = _with_nan(child)
+        else:
+            yield from _tables(child, f"{path}{key}/")
+    yield from map(_table, by_length.values())
+
+
+def _records(records: list[Any], path: str) -> Iterator[Table]:
+    if len(records) <= 100 and any(map(_holds_curve, records)):  # a list of runs, not of checks
+        for number, record in enumerate(records, start=1):
+            yield from _tables(record, f"run {number} - ")
+        return
+    columns: dict[str, list[Any]] = {}
+    # The list's own key matters only if it says something: "val", but not "log_history".
+    prefix = "" if any(word in path for word in ("history", "log", "metrics")) else path
+
+    def add(row: int, record: dict[str, Any], parent: str) -> None:
+        for key, value in record.items():
+            if isinstance(value, dict):
+                add(row, value, f"{parent}{key}/")
+                continue
+            name = parent + key
+            if name not in columns:
+                _check_size(len(columns) + 1, len(records))
+                columns[name] = [None] * len(records)
+            columns[name][row] = value
+
+    for row, record in enumerate(records):
+        add(row, record, "")
+    yield _table({n if is_position(n) else prefix + n: cells for n, cells in columns.items()})
+
+
+def _holds_curve(node: Any) -> bool:
+    if isinstance(node, dict):
+        return not any(isinstance(node[key], float) for key in node if is_position(key)) and any(
+            map(_holds_curve, node.values())
+        )
+    return _is_curve(node) and len(node) > 1
+
+
+def _rows(rows: list[Any], names: list[Any] | None = None) -> Iterator[Table]:
+    if not rows or not all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows):
+        return
+    usual = {2: ["Step", "Value"], 3: ["Wall time", "Step", "Value"]}  # the latter: TensorBoard
+    columns = zip(names or usual.get(len(rows[0]), []), zip(*rows, strict=True), strict=False)
+    yield _table({str(name): list(cells) for name, cells in columns})
+
+
+def _name_catboost_metrics(meta: dict[str, Any], iterations: list[Any]) -> list[Any]:
+    """catboost_training.json lists each set's values in the order of the names in `meta`."""
+
+    def named(key: str, values: Any) -> Any:
+        metrics = meta.get("learn_metrics" if key == "learn" else "test_metrics")
+        if not (isinstance(values, list) and isinstance(metrics, list)):
+            return values
+        names = [str(m.get("name")) if isinstance(m, dict) else str(m) for m in metrics]
+        return dict(zip(names, values, strict=False))
+
+    records = [record for record in iterations if isinstance(record, dict)]
+    return [{key: named(key, values) for key, values in record.items()} for record in records]
+
+
+def _is_curve(node: Any) -> bool:
+    return (
+        isinstance(node, list) and bool(node) and set(map(type, node)) <= {float, str, type(None)}
+    )
+
+
+def _with_nan(values: list[Any]) -> list[Any]:
+    """Strict JSON has no NaN, so within a curve null stands for it."""
+    return [float("nan") if value is None else value for value in values]
+
+
+def _check_size(columns: int, rows: int) -> None:
+    if columns > MOST_COLUMNS or columns * rows > MOST_CELLS:
+        raise InputError(
+            f"The log is too wide: the limit is {MOST_COLUMNS:,} series and {MOST_CELLS:,} cells."
+        )
+
+
+def _table(columns: dict[str, list[Any]]) -> Table:
+    typed = {}
+    for name, cells in columns.items():
+        kinds = set(map(type, cells)) - {type(None)}
+        if kinds == {float}:
+            typed[_valid(name)] = pa.array(cells, pa.float64())
+        elif kinds and kinds <= {float, str}:
+            text = [None if cell is None else _valid(str(cell)) for cell in cells]
+            typed[_valid(name)] = trimmed(pa.chunked_array([text], pa.string()))
+    return Table(typed)
+
+
+def _valid(text: str) -> str:
+    """JSON can spell half a character, which nothing downstream can hold."""
+    return text.encode(errors="replace").decode()

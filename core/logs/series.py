@@ -1,0 +1,23 @@
+"""What every log is reduced to."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .names import Meaning
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    meaning: Meaning
+    values: np.ndarray  # one per check; NaN where the run had diverged
+    run: str = ""  # empty if the log holds one run
+    positions: dict[str, np.ndarray] = field(default_factory=dict)  # the log's epochs and steps
+    notes: tuple[str, ...] = ()  # what the reader had to decide
+    problem: str | None = None  # why the values cannot be used; it matters only if they are chosen
+
+    def where(self, check: int) -> str:
+        """The log's own numbers for a check, such as "epoch 8, step 120"."""
+        own = {name: numbers[check - 1] for name, numbers in self.positions.items()}
+        return ", ".join(f"{name} {n:.10g}" for name, n in own.items() if np.isfinite(n))
