@@ -43,7 +43,7 @@ class History:
                 improved.append(check)
                 to_beat = loss - min_delta
 
-        self.checks = len(losses)
+        self.checks, self.maximize = len(losses), maximize
         self.best = int(np.nanargmin(losses)) + 1 if len(improved) > 1 else None
         self.improved = np.array(improved)
         waits = np.diff(self.improved) - 1  # bad checks between one improvement and the next

@@ -17,15 +17,15 @@ class Sweep:
     trained: np.ndarray
     misses_best: np.ndarray
 
-    def values(self, curves: Sequence[np.ndarray], keep_best: bool = True) -> np.ndarray:
+    def values(self, curves: Sequence[np.ndarray]) -> np.ndarray:
         """Each curve's value at the check that each patience leaves you with."""
-        checks = self.kept if keep_best else self.trained
-        found = [curve[own - 1] for curve, own in zip(curves, checks, strict=True)]
-        return np.where(checks > 0, found, np.nan)
+        found = [curve[own - 1] for curve, own in zip(curves, self.kept, strict=True)]
+        return np.where(self.kept > 0, found, np.nan)
 
 
-def sweep(histories: Sequence[History], patiences: np.ndarray) -> Sweep:
-    kept, trained = np.stack([history.ends(patiences) for history in histories], axis=1)
+def sweep(histories: Sequence[History], patiences: np.ndarray, keep_best: bool = True) -> Sweep:
+    best_seen, trained = np.stack([history.ends(patiences) for history in histories], axis=1)
+    kept = best_seen if keep_best else trained
     best = np.array([[history.best or -1] for history in histories])
     return Sweep(patiences, kept, trained, kept != best)
 

@@ -3,11 +3,13 @@ from argparse import Namespace
 from dataclasses import asdict
 from time import perf_counter
 
-from ..network.run import Curves, run as train_one
+from ..network.patience import by_patience
+from ..network.run import Curves
+from ..network.run import run as train_one
 from ..network.settings import Rule, Settings
 from ..network.study import study, summarise
 from ..network.training import use_one_thread
-from ..sweep import patience_grid, sweep
+from ..sweep import patience_grid
 from .output import Report, table
 
 
@@ -24,8 +26,8 @@ def run(options: Namespace) -> Report:
     )
     results = [each.result(rule) for each in runs]
     summary = summarise(runs, rule)
-    swept = sweep([each.history(rule) for each in runs], patience_grid(30))
-    accuracies = swept.values([each.test.accuracy for each in runs]).mean(axis=0)
+    effects = by_patience(runs, rule, patience_grid(30))
+    accuracies = effects.test_accuracy.mean(axis=0)
     seconds = perf_counter() - started
 
     rows = [
@@ -61,7 +63,7 @@ def run(options: Namespace) -> Report:
         "runs": rows,
         "summary": summary and asdict(summary),
         "test_accuracy_by_patience": dict(
-            zip(swept.patiences.tolist(), accuracies.tolist(), strict=True)
+            zip(effects.patiences.tolist(), accuracies.tolist(), strict=True)
         ),
     }
     return Report(facts, [*lines, f"Computed in {seconds:.2f} s."])

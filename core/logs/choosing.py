@@ -90,6 +90,18 @@ def _named(log: Sequence[Series], name: str) -> list[Series]:
     )
 
 
+def other_runs(log: Sequence[Series], series: Series) -> list[Series]:
+    """The same curve in the log's other runs."""
+    return [
+        other
+        for other in log
+        if other.run != series.run
+        and other.meaning == series.meaning
+        and len(other.values) > 1
+        and not other.problem
+    ]
+
+
 def usable(series: Series) -> Series:
     if series.problem:
         raise InputError(series.problem)

@@ -1,7 +1,7 @@
 """One reader for every log: text to tables, then each table to its series."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +23,22 @@ _MOST_GROUPS = 200
 
 def read_log(path: str | Path) -> list[Series]:
     return parse_log(read_file(Path(path), MOST_MEGABYTES, "log"), Path(path).name)
+
+
+def parse_logs(files: Sequence[tuple[str, bytes]]) -> list[Series]:
+    """Several files, each with its name, as the runs of one log."""
+    check_size(sum(len(content) for _, content in files), MOST_MEGABYTES, "log")
+    if len(files) == 1:
+        return parse_log(files[0][1], files[0][0])
+    found = []
+    for number, (name, content) in enumerate(files, start=1):
+        try:
+            log = parse_log(content, name)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
+        file = f"{number}. {name}"  # runs often share a file name
+        found += [replace(s, name=f"{file} - {s.name}", run=f"{file} {s.run}") for s in log]
+    return found
 
 
 def parse_log(content: bytes, file_name: str = "") -> list[Series]:

@@ -1,10 +1,11 @@
 """What every log is reduced to."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from .names import Meaning
+from .names import Meaning, split_run
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,13 @@ class Series:
     positions: dict[str, np.ndarray] = field(default_factory=dict)  # the log's epochs and steps
     notes: tuple[str, ...] = ()  # what the reader had to decide
     problem: str | None = None  # why the values cannot be used; it matters only if they are chosen
+
+    @property
+    def monitor(self) -> str:
+        """The name that a framework's callback would watch."""
+        if self.meaning.role == "unlabelled":
+            return "val_accuracy" if self.meaning.maximize else "val_loss"
+        return re.sub(r" \(run \d+\)$", "", split_run(self.name)[1])
 
     def where(self, check: int) -> str:
         """The log's own numbers for a check, such as "epoch 8, step 120"."""

@@ -1,5 +1,6 @@
 """One run's curves, and what a stopping rule makes of them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from time import thread_time
@@ -7,7 +8,7 @@ from time import thread_time
 import numpy as np
 
 from ..stopping import History, Outcome, value_at
-from .digits import Examples, Split, make_split
+from .digits import CLASSES, Examples, Split, make_split
 from .scoring import Scores, answers, score
 from .settings import Rule, Settings, Watch
 from .training import train
@@ -60,6 +61,13 @@ class Run(Curves):
     @property
     def epochs_done(self) -> int:
         return len(self.answers)
+
+    @property
+    def diverged(self) -> bool:
+        """The steps were too large: the loss overflowed, or ended no better than guessing."""
+        last = self.train.loss[-1]
+        guessing = last > 0.95 * math.log(CLASSES) and self.settings.learning_rate > 0.1
+        return bool(math.isnan(last) or guessing)
 
     @property
     def memorised(self) -> np.ndarray:

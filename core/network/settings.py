@@ -66,8 +66,11 @@ class Settings:
     def effort(self) -> float:
         """Roughly the CPU time of a run in a stack, as a multiple of the default run's."""
         steps = math.ceil(self.training_images / self.batch_size)
-        per_unit = 3 * self.training_images + 50 * steps + 500
-        return self.epochs * (self.hidden + 12) * per_unit / (100 * 44 * 1897)
+
+        def cost(epochs: int, hidden: int, images: int, steps: int) -> int:
+            return epochs * (hidden + 20) * (3 * images + 80 * steps + 700)  # fitted to timings
+
+        return cost(self.epochs, self.hidden, self.training_images, steps) / cost(100, 32, 299, 10)
 
 
 @dataclass(frozen=True)

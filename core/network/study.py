@@ -1,6 +1,6 @@
 """Many seeds of one setting: is what one run shows a fluke?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,21 +11,13 @@ from .scoring import Scores, score, score_some
 from .settings import Rule, Settings, Watch
 from .training import train
 
-MOST_EFFORT = 200  # in default runs: about 3 s of CPU
+MOST_SEEDS = 100
+MOST_EFFORT = 160  # in default runs: about 3 s of CPU
 _STACK_BYTES = 25_000_000  # every epoch's weights are held until the stack is scored
-
-# The published lesson's cross-check: the `sklearn` recipe, 20% noise, seeds 0 to 9.
-PUBLISHED_CROSS_CHECK = {
-    "best_epochs": (13, 23),
-    "accuracy_best": 0.872,
-    "accuracy_last": 0.764,
-    "lower": 10,
-    "seeds": 10,
-}
 
 
 def affordable_seeds(settings: Settings) -> int:
-    return int(MOST_EFFORT / settings.effort)
+    return min(MOST_SEEDS, max(2, int(MOST_EFFORT / settings.effort)))
 
 
 def stacks(settings: Settings, count: int, largest: int = 25) -> list[range]:
@@ -62,22 +54,40 @@ def train_stack(
     return studied
 
 
+def study_in_stages(
+    settings: Settings, watch: Watch, keep_best: bool, same_data: bool
+) -> Iterator[list[Curves]]:
+    """Ever more seeds, a small stack at a time, for as long as the caller asks."""
+    runs: list[Curves] = []
+    for seeds in stacks(settings, MOST_SEEDS, largest=10):
+        runs = runs + train_stack(settings, seeds, watch, keep_best, same_data)
+        yield runs
+
+
 def study(settings: Settings, count: int) -> list[Curves]:
     return [each for seeds in stacks(settings, count) for each in train_stack(settings, seeds)]
 
 
 @dataclass(frozen=True)
-class Summary:
-    """Accuracies are means on the test set, over the seeds that did not diverge."""
+class BestAgainstLast:
+    """Accuracies are means on the test set."""
 
     seeds: int
-    diverged: int
     best_epochs: tuple[int, int]  # earliest and latest
     accuracy_best: float
-    accuracy_kept: float
     accuracy_last: float
     last_below_best: int
+
+
+# The published lesson's cross-check: the `sklearn` recipe, 20% noise, seeds 0 to 9.
+PUBLISHED_CROSS_CHECK = BestAgainstLast(10, (13, 23), 0.872, 0.764, 10)
+
+
+@dataclass(frozen=True)
+class Summary(BestAgainstLast):
+    accuracy_kept: float
     last_below_kept: int
+    diverged: int  # seeds whose loss overflowed; they count in nothing else
 
 
 def summarise(runs: Sequence[Curves], rule: Rule) -> Summary | None:
@@ -91,12 +101,12 @@ def summarise(runs: Sequence[Curves], rule: Rule) -> Summary | None:
     ).T
     epochs = [r.outcome.best for r in sound if r.outcome.best]
     return Summary(
-        len(sound),
-        len(results) - len(sound),
-        (min(epochs), max(epochs)),
-        float(best.mean()),
-        float(kept.mean()),
-        float(last.mean()),
-        int((last < best).sum()),
-        int((last < kept).sum()),
+        seeds=len(sound),
+        best_epochs=(min(epochs), max(epochs)),
+        accuracy_best=float(best.mean()),
+        accuracy_last=float(last.mean()),
+        last_below_best=int((last < best).sum()),
+        accuracy_kept=float(kept.mean()),
+        last_below_kept=int((last < kept).sum()),
+        diverged=len(results) - len(sound),
     )

@@ -43,7 +43,9 @@ def random_choices(settings: Settings, seed: int) -> tuple[np.ndarray, np.ndarra
         return start, np.stack([first] + [later] * (settings.epochs - 1))
     rng = np.random.default_rng([seed, 2])
     start = initial_weights(settings.hidden, rng)
-    return start, rng.permuted(np.tile(np.arange(count), (settings.epochs, 1)), axis=1)
+    return start, rng.permuted(np.tile(np.arange(count), (settings.epochs, 1)), axis=1).astype(
+        np.int16
+    )
 
 
 def shuffled_batches(
@@ -51,8 +53,8 @@ def shuffled_batches(
 ) -> Iterator[list[tuple[np.ndarray, np.ndarray]]]:
     """Per epoch, its batches: images (networks, size, 65) and one-hot labels (networks, 10, size)."""
     pairs = list(zip(examples, orders, strict=True))
-    rows = np.stack([own.rows[order] for own, order in pairs], axis=1)
-    labels = np.stack([own.labels[order] for own, order in pairs], axis=1)
+    rows = np.stack([own.rows.astype(np.int16).take(order) for own, order in pairs], axis=1)
+    labels = np.stack([own.labels.astype(np.int8).take(order) for own, order in pairs], axis=1)
     all_images, one_hot = load_digits()[0], np.eye(CLASSES, dtype=np.float32)
     batches = [slice(start, start + size) for start in range(0, rows.shape[2], size)]
     for epoch_rows, epoch_labels in zip(rows, labels, strict=True):

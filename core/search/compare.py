@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..sweep import patience_grid
 from .replay import ARTICLE_PATIENCE, TUNED, Replay, Strategy, look_up, strategies
 
 ORDERS = 200
@@ -72,6 +73,14 @@ def compare(
             _estimate(own.test_recall - tuned.test_recall, recall),
         )
     return Comparison(means, differences)
+
+
+def by_patience(replay: Replay, budget: int | None = None) -> dict[int, Means]:
+    """Early stopping alone, from patience 1 to no stopping at all."""
+    rounds, orders = replay.recording.rounds, trial_orders(replay, budget)
+    round_numbers = [patience for patience in (3, 10, 30, 100, 300, 1000) if patience <= rounds]
+    patiences = patience_grid(rounds, *round_numbers, points=30).tolist()
+    return {patience: mean_result(replay, Strategy(patience), orders) for patience in patiences}
 
 
 def trial_orders(replay: Replay, budget: int | None = None) -> np.ndarray:

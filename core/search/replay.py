@@ -50,7 +50,7 @@ class Searches:
 class Replay:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self._histories = [History(curve) for curve in recording.validation_loss]
+        self.histories = [History(curve) for curve in recording.validation_loss]
 
     def run(self, strategy: Strategy, orders: np.ndarray | None = None) -> Searches:
         """Replay one search per row of `orders`; by default, all trials as they were drawn."""
@@ -59,7 +59,7 @@ class Replay:
         if strategy.patience is None:
             ended = kept = recording.tuned_rounds[trials]
         else:
-            stops = sweep(self._histories, np.array([min(strategy.patience, recording.rounds)]))
+            stops = sweep(self.histories, np.array([min(strategy.patience, recording.rounds)]))
             ended, kept = stops.trained[trials, 0], stops.kept[trials, 0]
             if strategy.halving:
                 pruned = self._pruned_rounds(strategy.halving, stops.trained[:, 0], trials)

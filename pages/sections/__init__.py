@@ -1,0 +1,1 @@
+"""The parts of each page, named after the page that shows them."""

@@ -1,0 +1,1 @@
+"""What every page needs: navigation, shared work, safe text and the style sheet."""

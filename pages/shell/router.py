@@ -1,0 +1,52 @@
+"""Page configuration and navigation."""
+
+import gc
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import InputError
+from core.network.training import use_one_thread
+
+from .text import show_error
+
+_FOLDER = Path(__file__).parents[1]
+_PAGES = {"network": "Learn", "search": "Boosting search", "your_run": "Your run"}
+_navigating = ContextVar("navigating", default=False)
+
+
+def navigate() -> None:
+    pages = [
+        st.Page(_FOLDER / f"{stem}.py", title=title, default=stem == "network")
+        for stem, title in _PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · Early Stopping Lab", "🛑", layout="wide")
+    st.html(_prepare_process())
+    token = _navigating.set(True)
+    try:
+        page.run()
+    finally:
+        _navigating.reset(token)
+
+
+def serve(render: Callable[[], None]) -> None:
+    """Show a page. A link to a cold server runs the page's file without app.py, so navigate first."""
+    if not _navigating.get():
+        navigate()
+        return
+    try:
+        render()
+    except InputError as error:
+        show_error(error)
+
+
+@cache
+def _prepare_process() -> str:
+    """Once per server. Returns the style sheet."""
+    use_one_thread()
+    gc.freeze()  # the imported libraries are never garbage, so spare every collection the walk
+    return f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
