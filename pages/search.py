@@ -1,14 +1,15 @@
 """Boosting search: recorded searches replayed three ways. Nothing is trained here."""
 
-import streamlit as st
-
+from core.search.replay import ARTICLE_PATIENCE
 from pages.sections.search_details import details
-from pages.sections.search_race import controls, race, results
+from pages.sections.search_race import beside_the_article, controls, race, results
+from pages.shell.address import keep_apart
+from pages.shell.layout import heading, stage
 from pages.shell.router import serve
-from pages.shell.text import heading
 
 
 def render() -> None:
+    keep_apart("search", patience=ARTICLE_PATIENCE)
     heading(
         "Tune the number of trees, or stop early?",
         "Gradient boosting adds small decision trees one round at a time, each correcting the ones "
@@ -16,11 +17,13 @@ def render() -> None:
         "**stop** each trial early, and it can also **prune** trials that trail the others.",
     )
     view = controls()
-    left, right = st.container(key="stage").columns([3, 2], gap="medium")
-    with left:
+    places = stage()
+    with places.picture:
         race(view)
-    with right:
+    with places.answer:
         results(view)
+    with places.more:
+        beside_the_article(view)
     details(view)
 
 

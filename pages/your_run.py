@@ -3,20 +3,30 @@
 import streamlit as st
 
 from core.logs.choosing import usable
-from pages.sections.log_advice import advice, chart, every_patience, lines_to_paste, rule_controls
+from pages.sections.log_advice import (
+    FIRST_PATIENCE,
+    advice,
+    chart,
+    every_patience,
+    lines_to_paste,
+    marks_and_cautions,
+    rule_controls,
+)
 from pages.sections.log_source import choose_curve, read_source, why_no_curve
+from pages.shell.address import keep_apart
+from pages.shell.layout import control_row, heading, stage
 from pages.shell.router import serve
-from pages.shell.text import heading
 
 
 def render() -> None:
+    keep_apart("your_run", patience=FIRST_PATIENCE, min_delta=0.0)
     heading(
         "What patience should your training use?",
         "Drop in the log that your framework wrote. It stays in this visit's memory. "
         "Until then, the example is a run of the lab's own network.",
     )
     log = read_source()
-    row = st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="controls")
+    row = control_row("controls")
     with row:
         series = choose_curve(log)
     if series is None:
@@ -25,11 +35,13 @@ def render() -> None:
     usable(series)
     with row:
         trial = rule_controls(log, series)
-    left, right = st.container(key="stage").columns([3, 2], gap="medium")
-    with left:
+    places = stage()
+    with places.picture:
         chart(trial)
-    with right:
+    with places.answer:
         advice(trial, log)
+    with places.more:
+        marks_and_cautions(trial)
     every_patience(trial)
     lines_to_paste(trial)
 

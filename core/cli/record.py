@@ -1,12 +1,10 @@
-import sys
 from argparse import Namespace
 
-from ..errors import listed
 from ..search.dataset import TableOptions, load_dataset
 from ..search.learners import learner_class
 from ..search.recorder import record
 from ..search.trial import Search
-from .output import Report, printable
+from .output import Report
 
 
 def run(options: Namespace) -> Report:
@@ -22,13 +20,6 @@ def run(options: Namespace) -> Report:
     )
     dataset = load_dataset(options.table, reading, search.seed)
     table = dataset.description
-    sizes = " / ".join(f"{rows:,}" for rows in table["split_rows"])
-    understood = (
-        f"{sizes} rows to train, validate and test. Positive class: {table['positive']!r}. "
-        f"{len(table['features'])} features; categories: {listed(table['categories']) or 'none'}."
-    )
-    print(printable(understood), file=sys.stderr)
-
     recording = record(
         dataset,
         search,

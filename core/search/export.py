@@ -100,9 +100,9 @@ if __name__ == "__main__":
 
 _TRAILS = '''
 
-def trails(trial, done, loss):
+def trails(trial, losses):
     """Report the best loss so far. True if this trial should make way for the next."""
-    trial.report(min(loss, trial.intermediate_values.get(done - 1, loss)), done)
+    trial.report(min(losses), len(losses))
     return trial.should_prune()
 '''
 
@@ -116,8 +116,11 @@ validation = lightgbm.Dataset(X_val, y_val, reference=train, params=FIXED)""",
         "watch": ", [validation], callbacks=callbacks",
         "stop": "callbacks = [lightgbm.early_stopping($patience, verbose=False)]",
         "prune": """
+losses = []
+
 def prune(env):
-    if trails(trial, env.iteration + 1, env.evaluation_result_list[0][2]):
+    losses.append(env.evaluation_result_list[0][2])
+    if trails(trial, losses):
         raise optuna.TrialPruned
 
 callbacks.insert(0, prune)""",
@@ -131,11 +134,11 @@ validation = xgboost.DMatrix(X_val, y_val, enable_categorical=True)""",
         "watch": ", **watch, callbacks=callbacks",
         "stop": """\
 watch = {"evals": [(validation, "val")], "verbose_eval": False}
-callbacks = [xgboost.callback.EarlyStopping($patience, save_best=True)]""",
+callbacks = [xgboost.callback.EarlyStopping(rounds=$patience, save_best=True)]""",
         "prune": """
 class Prune(xgboost.callback.TrainingCallback):
     def after_iteration(self, model, epoch, log):
-        if trails(trial, epoch + 1, log["val"]["logloss"][-1]):
+        if trails(trial, log["val"]["logloss"]):
             raise optuna.TrialPruned
 
 callbacks.insert(0, Prune())""",
@@ -156,8 +159,8 @@ predict = model.predict_proba""",
         "prune": """
 class Prune:
     def after_iteration(self, info):
-        loss = info.metrics["validation"]["Logloss"][-1]
-        trial.set_user_attr("pruned", trails(trial, info.iteration, loss))
+        losses = info.metrics["validation"]["Logloss"]
+        trial.set_user_attr("pruned", trails(trial, losses))
         return not trial.user_attrs["pruned"]
 
 watch["callbacks"] = [Prune()]""",
@@ -176,7 +179,8 @@ def optuna_script(library: str, strategy: Strategy, rounds: int = 4000) -> str:
     drawn = f'trial.suggest_int("rounds", {min(FEWEST_TUNED_ROUNDS, rounds)}, {rounds})'
     pruner = "NopPruner()"
     if halving:
-        pruner = f"SuccessiveHalvingPruner({halving.first_rung}, reduction_factor={halving.factor})"
+        rungs = f"min_resource={halving.first_rung}, reduction_factor={halving.factor}"
+        pruner = f"SuccessiveHalvingPruner({rungs})"
     return _SCRIPT.substitute(
         title=space.title,
         library=library,

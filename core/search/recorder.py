@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from tqdm import tqdm
 
-from ..errors import InputError, first_line
+from ..errors import InputError, first_line, listed
 from .dataset import Dataset
 from .learners import learner_class
 from .recording import Recording, read_about, read_recording, write_recording
@@ -62,6 +62,7 @@ def record(
             return rows
 
         if pending and not quiet:
+            _announce_table(dataset.description)
             _announce_estimate(run, pending, search, joblib.effective_n_jobs(parallel.n_jobs))
         done = search.trials - len(pending)
         rows = run(pending, search.max_rounds)
@@ -146,6 +147,15 @@ def _dask_client(address: str) -> Any:
         return Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler at {address!r}: {first_line(error)}") from error
+
+
+def _announce_table(table: dict[str, Any]) -> None:
+    sizes = " / ".join(f"{rows:,}" for rows in table["split_rows"])
+    print(
+        f"{sizes} rows to train, validate and test. Positive class: {table['positive']!r}. "
+        f"{len(table['features'])} features; categories: {listed(table['categories']) or 'none'}.",
+        file=sys.stderr,
+    )
 
 
 def _announce_estimate(

@@ -144,7 +144,7 @@ def _gallery(run: Run) -> Columns:
     }
 
 
-def show_run(run: Run, rule: Rule, slot: DeltaGenerator) -> None:
+def show_run(run: Run, rule: Rule, slot: DeltaGenerator) -> DeltaGenerator:
     measure = "accuracy" if rule.maximize else "loss"
     lines = [
         Line("validation", VALIDATION, getattr(run.validation, measure)),
@@ -180,4 +180,4 @@ def show_run(run: Run, rule: Rule, slot: DeltaGenerator) -> None:
         "Training and validation curves by epoch, marked where training stops and what is kept; "
         "below, the accuracies and the mislabelled images. The verdict gives the result in words."
     )
-    show(_spec(run.settings.epochs, measure.capitalize()), facts, datasets, alt, slot)
+    return show(_spec(run.settings.epochs, measure.capitalize()), facts, datasets, alt, slot)

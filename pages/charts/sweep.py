@@ -10,6 +10,7 @@ from .vega import (
     Spec,
     as_given,
     chart,
+    expr,
     extent,
     field,
     layer,

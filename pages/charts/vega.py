@@ -117,10 +117,11 @@ def show(
     datasets: dict[str, Columns],
     alt: str,
     slot: DeltaGenerator | None = None,
-) -> None:
+) -> DeltaGenerator:
+    """Returns the chart's place, where a later call can replace its data."""
     tables = datasets | {"facts": {name: [value] for name, value in facts.items()}}
     spec = spec | {"datasets": {name: _arrow(columns) for name, columns in tables.items()}}
-    (slot or st).vega_lite_chart(spec=spec, width="stretch", alt=alt)
+    return (slot or st).vega_lite_chart(spec=spec, width="stretch", alt=alt)
 
 
 def _arrow(columns: Columns) -> pa.Table:

@@ -17,9 +17,11 @@ from ..charts.stopping import show_stop
 from ..charts.sweep import show_sweep
 from ..charts.vega import KEPT, STOP, TEST, TRAINING, VALIDATION
 from ..shell.address import linked
-from ..shell.text import plain, show_verdict
+from ..shell.layout import show_table, show_verdict
+from ..shell.text import plain
 from .log_source import Log
 
+FIRST_PATIENCE = 5
 _LOOKS = {
     "training": ("training", TRAINING),
     "test": ("test", TEST),
@@ -51,7 +53,7 @@ def rule_controls(log: Log, series: Series) -> Trial:
         "Try a patience",
         1,
         10_000_000,
-        5,
+        FIRST_PATIENCE,
         width=150,
         help="Counted in validation checks.",
         **linked("patience"),
@@ -84,7 +86,7 @@ def chart(trial: Trial) -> None:
 
 
 def advice(trial: Trial, log: Log) -> None:
-    series, histories = trial.series, trial.histories
+    histories = trial.histories
     history, recommended = histories[0], recommend(histories)
     outcome = history.stop(trial.patience)
     needed = max(own.patience_needed() for own in histories)
@@ -101,6 +103,11 @@ def advice(trial: Trial, log: Log) -> None:
     st.markdown(
         f"{describe_stop(outcome, trial.patience, 'check')} That saves **{saved:.0%}** of the training."
     )
+
+
+def marks_and_cautions(trial: Trial) -> None:
+    series, history = trial.series, trial.histories[0]
+    outcome = history.stop(trial.patience)
     marks = {"Kept": outcome.kept, "Stopped": outcome.stopped, "Best": outcome.best}
     rows = [
         {
@@ -112,7 +119,7 @@ def advice(trial: Trial, log: Log) -> None:
         for name, check in marks.items()
         if check
     ]
-    st.table(rows, border="horizontal", hide_index=True, alt="The kept, stopped and best checks.")
+    show_table(rows, "The kept, stopped and best checks.")
     if said := cautions(series, history):
         st.warning("\n\n".join(map(plain, said)))
 

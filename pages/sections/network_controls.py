@@ -6,8 +6,10 @@ import streamlit as st
 
 from core.network.lesson import NOISY, STORY_SEED
 from core.network.settings import LIMITS, RECIPES, WATCHED, Rule, Settings
+from core.sentences import counted
 
 from ..shell.address import linked
+from ..shell.layout import control_row
 
 MOST_PATIENCE = 50
 _USUAL = Settings()
@@ -30,10 +32,10 @@ def set_controls(**values: Any) -> None:
 
 
 def controls() -> tuple[Settings, Rule]:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="controls"):
+    with control_row("controls"):
         labels = st.container(width="content")
         patience = st.slider(
-            "Patience: epochs to wait for a new best", 1, MOST_PATIENCE, 5, **linked("patience")
+            "Patience (epochs to wait)", 1, MOST_PATIENCE, Rule.patience, **linked("patience")
         )
         seed = st.number_input(
             "Seed",
@@ -44,9 +46,10 @@ def controls() -> tuple[Settings, Rule]:
             width=140,
             **linked("seed"),
         )
-        changed = sum(st.session_state.get(k, v) != v for k, v in WHAT_IF_DEFAULTS.items())
-        with st.popover(f"What if ({changed})" if changed else "What if", key="what_if"):
+        with st.popover("What if"):
             settings, rule = _what_if(seed, patience)
+        if changed := sum(st.session_state[k] != v for k, v in WHAT_IF_DEFAULTS.items()):
+            st.button(f"Undo {counted(changed, 'change')}", on_click=set_controls)
 
     # The noise slider owns the address; this switch is a shortcut to two of its values.
     st.session_state.labels = "Noisy" if settings.noise else "Clean"
@@ -91,7 +94,6 @@ def _what_if(seed: int, patience: int) -> tuple[Settings, Rule]:
         watched = st.radio("Watch", list(WATCHED.values()), **linked("watch"))
         min_delta = number("Smallest gain that counts (min_delta)", "min_delta", 0.0, 1.0, 0.005)
         keep = st.radio("Weights to keep", ["best", "last"], horizontal=True, **linked("keep"))
-    st.button("Reset these", on_click=set_controls)
 
     watch = next(key for key, name in WATCHED.items() if name == watched)
     settings = Settings(

@@ -11,7 +11,7 @@ from core.network.run import Run
 from core.network.settings import Rule, Settings
 
 from ..shell.address import linked
-from ..shell.text import download, show_verdict
+from ..shell.layout import download, show_verdict
 from .network_controls import set_controls
 
 

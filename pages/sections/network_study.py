@@ -16,6 +16,7 @@ from ..charts.study import show_band, show_best_epochs, show_pairs
 from ..charts.sweep import show_sweep
 from ..charts.vega import KEPT, STOP, TEST
 from ..shell.address import linked
+from ..shell.layout import control_row, show_table
 from ..shell.work import studied_seeds
 
 _VARY = ["everything", "weights and order"]
@@ -24,7 +25,7 @@ _VARY = ["everything", "weights and order"]
 def fluke(settings: Settings, rule: Rule) -> list[Curves]:
     """Returns the seeds that were trained, if any were asked for."""
     st.header("Is it a fluke?", anchor="fluke")
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with control_row():
         asked = st.segmented_control("Seeds to train", [10, 30, 50, 100], **linked("seeds"))
         vary = st.segmented_control(
             "What each seed changes", _VARY, default=_VARY[0], required=True, **linked("vary")
@@ -83,7 +84,7 @@ def _cross_check() -> None:
         for name, own in rows.items()
         if own
     ]
-    st.table(table, hide_index=True, alt="Our figures beside the published lesson's.")
+    show_table(table, "Our figures beside the published lesson's.")
 
 
 def which_patience(run: Run, seeds: Sequence[Curves], rule: Rule) -> None:

@@ -17,7 +17,8 @@ from core.search.spaces import SPACES
 
 from ..charts.search import SHORT_NAMES, show_intervals, show_trade_off, show_trial
 from ..shell.address import linked
-from ..shell.text import download, plain
+from ..shell.layout import download, show_table
+from ..shell.text import plain
 from .search_race import View
 from .search_source import shipped
 
@@ -102,9 +103,7 @@ def _one_trial(view: View) -> None:
             }
             for key, own in endings.items()
         ]
-        st.table(
-            rows, border="horizontal", hide_index=True, alt="Where each strategy ends the trial."
-        )
+        show_table(rows, "Where each strategy ends the trial.")
         st.caption(
             "Wasted trees come after the best round reached, or belong to a pruned trial. A round that finds no split adds no tree."
         )
@@ -146,9 +145,7 @@ def _overview(_: View) -> None:
         f"cheaper than tuning, {TARGET_AGAINST_ARTICLE}× cheaper than patience {ARTICLE_PATIENCE}, "
         f"and test log loss within {TARGET_EXTRA_LOSS:.0%} of the better of the two."
     )
-    st.table(
-        rows, border="horizontal", hide_index=True, alt="Each recording's ratios and verdicts."
-    )
+    show_table(rows, "Each recording's ratios and verdicts.")
     st.caption(
         "Seconds differ by table and library, so only ratios are compared. "
         + " ".join(f"{title}: {credit}" for title, credit in credits.items())

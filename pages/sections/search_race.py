@@ -15,7 +15,8 @@ from core.sentences import duration
 
 from ..charts.search import SHORT_NAMES, show_race
 from ..shell.address import linked
-from ..shell.text import plain, show_error, show_verdict
+from ..shell.layout import control_row, show_table, show_verdict
+from ..shell.text import plain, show_error
 from .search_source import UPLOAD_MEGABYTES, Source, shipped, uploaded
 
 
@@ -36,11 +37,8 @@ class View:
 
 
 def controls() -> View:
-    row = st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="controls")
-    recording, settings = (
-        row.container(width=260),
-        row.container(horizontal=True, vertical_alignment="bottom", gap="medium"),
-    )
+    row = control_row("controls")
+    recording = row.container(width=240)
     with row.popover("Your own"):
         file = st.file_uploader(
             "A recording made with the `record` command",
@@ -62,7 +60,7 @@ def controls() -> View:
     )
     source = own or shipped(name)
     trials = source.recording.trials
-    with settings:
+    with row:
         patience = st.number_input(
             "Patience (rounds)", 1, 100_000, ARTICLE_PATIENCE, 10, width=150, **linked("patience")
         )
@@ -109,15 +107,17 @@ def results(view: View) -> None:
         }
         for key, means in comparison.means.items()
     ]
-    st.table(
-        rows, border="horizontal", hide_index=True, alt="Time and test scores of each strategy."
-    )
+    show_table(rows, "Time and test scores of each strategy.")
     st.caption(
         f"CPU time and test scores, as means over {ORDERS} trial orders. Recall is at 5% false positives."
     )
+
+
+def beside_the_article(view: View) -> None:
+    ours = view.comparison.against_tuned["early_stopping"].times_cheaper.value
     tuned, stopping = PUBLISHED_SECONDS_PER_TRIAL.values()
     st.markdown(
-        f"Our **{comparison.against_tuned['early_stopping'].times_cheaper.value:.1f}×** compares "
+        f"Our **{ours:.1f}×** compares "
         f"with a published **{tuned / stopping:.1f}×**: {tuned} s against {stopping} s a trial, in "
         "Diogo Leitão's *Gradient Boosting: To Early Stop or Not To Early Stop*. That used "
         f"LightGBM and patience {ARTICLE_PATIENCE} on other data, a million rows of Bank Account Fraud."

@@ -24,7 +24,7 @@ def turn(status: DeltaGenerator) -> Iterator[None]:
     """Wait for the processor. Streamlit ends a script at its next message if the visitor left."""
     waited = False
     while not _processor.acquire(timeout=0.5):
-        status.caption(":material/hourglass_top: Waiting for other visitors' work to finish…")
+        status.markdown(":material/hourglass_top: Waiting for other visitors' work to finish…")
         waited = True
     try:
         yield

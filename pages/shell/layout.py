@@ -1,0 +1,47 @@
+"""The frame that every page shares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+
+@dataclass(frozen=True)
+class Stage:
+    """On a laptop the picture is on the left. On a phone they stack in this order (style.css)."""
+
+    answer: DeltaGenerator
+    picture: DeltaGenerator
+    more: DeltaGenerator
+
+
+def stage() -> Stage:
+    grid = st.container(key="stage")
+    return Stage(grid.container(key="answer"), grid.container(key="picture"), grid.container())
+
+
+def heading(title: str, introduction: str) -> DeltaGenerator:
+    """Returns a floating place for progress, which moves nothing else when it shows."""
+    with st.container(gap=None, key="heading"):
+        st.title(title, anchor=False)
+        st.markdown(introduction)
+        return st.container(key="status").empty()
+
+
+def control_row(key: str | None = None) -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key=key)
+
+
+def show_verdict(sentence: str) -> None:
+    st.container(key="verdict").markdown(sentence)
+
+
+def show_table(rows: list[dict[str, str]], alt: str) -> None:
+    """Cells are Markdown."""
+    st.table(rows, border="horizontal", hide_index=True, alt=alt)
+
+
+def download(label: str, content: str | Callable[[], str], file_name: str) -> None:
+    """Pass a function to have the file made only when it is asked for."""
+    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import chromium
+from tests.support.server import running_server
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if chromium.PATH is None:
+        end = pytest.fail if os.environ.get("CI") else pytest.skip
+        end("Chromium is not on PATH. Install it, or set CHROMIUM to its command.")
+    with chromium.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with running_server() as running:
+        yield running
+        assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """Every test also checks that the page raised nothing and asked no other host for anything."""
+    pages, faults = [], []
+
+    def opened(address, viewport=chromium.LAPTOP, theme="light"):
+        page = browser.new_page(viewport=viewport, color_scheme=theme)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "request",
+            lambda r: r.url.startswith((server.url, "blob:", "data:")) or faults.append(r.url),
+        )
+        page.goto(server.url + address)
+        expect(page.locator(chromium.PLAYER)).to_be_visible()
+        expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert not faults

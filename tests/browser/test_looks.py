@@ -1,0 +1,45 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.chromium import LAPTOP, PHONE, PLAYER
+
+ADDRESSES = ["/?noise=20&seeds=10", "/search", "/your_run"]
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_the_answer_fits_a_laptops_first_screen(open_page, address):
+    page = open_page(address)
+    axis_title = page.locator(f"{PLAYER} .role-axis-title").filter(has_not_text="Loss").first
+    for part in page.locator(".st-key-controls"), page.locator(".st-key-verdict"), axis_title:
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= LAPTOP["height"]
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_nothing_spills_over_a_phones_edge(open_page, address):
+    page = open_page(address, PHONE)
+    edges = page.locator("svg.marks, svg.marks text, .vega-bind input, .stSlider").evaluate_all(
+        "parts => parts.map(part => part.getBoundingClientRect().right)"
+    )
+    assert max(edges) <= PHONE["width"]
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_axe_finds_nothing(open_page, address, theme):
+    page = open_page(address, theme=theme)
+    page.wait_for_timeout(500)  # elements fade in, and axe would judge their contrast midway
+    found = Axe().run(page, context='[data-testid="stMainBlockContainer"]').response["violations"]
+    assert [(fault["id"], node["html"][:200]) for fault in found for node in fault["nodes"]] == []
+
+
+def test_names_in_a_log_stay_text(open_page):
+    name = "val_loss <img src=x> **b** [l](http://127.0.0.1) :smile: :red[r] $x$ www.a.test a@b.test -> `c`"
+    page = open_page("/your_run")
+    log = {"name": "log.csv", "mimeType": "text/csv", "buffer": f"epoch,{name}\n1,2\n".encode()}
+    page.locator("input[type=file]").set_input_files(log)
+    message = page.get_by_test_id("stAlert")
+    expect(message).to_contain_text("single check")
+    assert name in message.inner_text().replace("\u2060", "")
+    assert message.locator("a, img, strong, code, .katex").count() == 0

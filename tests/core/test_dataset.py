@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.errors import InputError
+from core.search.dataset import TableOptions, load_dataset
+from tests.support.tables import fraud_shaped_table, small_table
+
+
+@pytest.fixture
+def load(tmp_path):
+    def saved_and_loaded(table, label="bought", **options):
+        table.to_csv(tmp_path / "table.csv", index=False)
+        return load_dataset(tmp_path / "table.csv", TableOptions(label, **options), 0)
+
+    return saved_and_loaded
+
+
+def test_split_is_stratified_and_loses_no_row(dataset):
+    table, parts = small_table(), [dataset.train, dataset.validation, dataset.test]
+    assert dataset.description["split_rows"] == pytest.approx([540, 180, 180], abs=1)
+    share = (table.bought == "yes").mean()
+    assert [part.labels.mean() for part in parts] == pytest.approx([share] * 3, abs=0.01)
+    features = np.concatenate([part.features for part in parts])
+    np.testing.assert_allclose(np.sort(features[:, 0]), np.sort(table["size"]), rtol=1e-6)
+    assert np.isnan(features[:, 2]).sum() == table.gaps.isna().sum()
+    assert dataset.description["categories"] == ["colour"]
+
+
+def test_every_way_of_saving_gives_the_same_data(dataset, tmp_path):
+    table, path = small_table(), tmp_path / "table"
+    shouting = table.assign(bought=table.bought.str.upper()).rename(columns=str.upper)
+    for save in (
+        lambda: table.to_parquet(path),
+        lambda: table.astype({"colour": "category", "size": str}).to_parquet(path),
+        lambda: table.to_csv(path, sep=";", decimal=",", na_rep="NA"),
+        lambda: path.write_text("Shop export\n\n" + shouting.to_csv(index=False, sep="\t")),
+    ):
+        save()
+        assert load_dataset(path, TableOptions("bought"), 0).fingerprint() == dataset.fingerprint()
+
+
+def test_split_by_month_as_the_article_does(load):
+    table = fraud_shaped_table(8000)
+    loaded = load(table, "fraud_bool", split_by="month")
+    months = [(table.month < 6).sum(), (table.month == 6).sum(), (table.month == 7).sum()]
+    assert loaded.description["split_rows"] == months
+    assert len(loaded.description["features"]) == 30 and len(loaded.categorical) == 5
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"])
+def test_split_by_dates(load, spelling):
+    table = small_table()
+    dates = pd.to_datetime(["2023-11-25", "2023-12-03", "2024-01-09", "2024-02-01", "2024-03-02"])
+    dated = table.assign(month=dates[table.month].strftime(spelling))
+    assert (
+        load(dated, split_by="month").fingerprint() == load(table, split_by="month").fingerprint()
+    )
+
+
+def test_options(load):
+    table = small_table()
+    assert sum(load(table, sample=300).description["split_rows"]) == 300
+    assert load(table, positive="No").train.labels.mean() > 0.5
+    described = load(table, drop=("size",), categories=("month",)).description
+    assert "size" not in described["features"] and described["categories"] == ["colour", "month"]
+
+
+def spoiled(column, rows, value):
+    table = small_table().astype({column: object})
+    table.loc[rows, column] = value
+    return table
+
+
+AMBIGUOUS = np.array(["01/02/2024", "02/01/2024", "03/03/2024", "01/04/2024", "04/01/2024"])
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        (small_table(), {"label": "sold"}, "no column 'sold' for --label. It has 'size'"),
+        (small_table(), {"drop": ("id",)}, "no column 'id' for --drop"),
+        (small_table(), {"label": "colour"}, "has 4 classes"),
+        (small_table(), {"positive": "maybe"}, "the classes are"),
+        (small_table(), {"split_by": "colour"}, "numbers or dates"),
+        (small_table().assign(bought="no"), {}, "only one class"),
+        (small_table().assign(bought=np.arange(900) < 5), {}, "Too few positives"),
+        (small_table().assign(month=1), {"split_by": "month"}, "three values"),
+        (small_table().assign(month=np.tile(AMBIGUOUS, 180)), {"split_by": "month"}, "day first"),
+        (spoiled("bought", [6], None), {}, "missing in 1 of 900 rows, first in row 7"),
+        (spoiled("size", [500], "large"), {}, "'large' in row 501 is text"),
+        (spoiled("size", range(600), "unknown"), {}, "'unknown' in row 1 is text"),
+        (small_table().head(0), {}, "no rows"),
+    ],
+)
+def test_refusals_name_the_cause(load, table, options, cause):
+    with pytest.raises(InputError, match=cause):
+        load(table, **options)

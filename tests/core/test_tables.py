@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from core.errors import InputError
+from core.files import decode
+from core.tables import read_delimited
+
+CLEAN = "epoch,loss\n1,0.5\n2,1250.25\n3,0.125\n"
+
+
+def read(content):
+    table = read_delimited(decode(content.encode()))
+    return {name: table.numbers(name) for name in table.columns}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r") + "\r\n",
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " "),
+        CLEAN.replace(",", " ,   "),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n,\n"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        "sep=;\nepoch;loss\n1;0,5\n2;1.250,25\n3;12,5%\n",
+        '"epoch","loss"\n"1","0.5"\n"2","1,250.25"\n"3","1.25e-1"\n',
+        "My run\n\n" + CLEAN,
+        "My run,\n,\n" + CLEAN,
+        "Run 4, March, second try\n" + CLEAN,
+        CLEAN + "Exported by hand\n",
+        "epoch,loss\n1,0.5\nepoch,loss\n2,1250.25\n3,0.125",
+    ],
+)
+def test_files_as_people_save_them(text):
+    columns = {name: numbers.values.tolist() for name, numbers in read(text).items()}
+    assert columns == {"epoch": [1, 2, 3], "loss": [0.5, 1250.25, 0.125]}
+
+
+@pytest.mark.parametrize(
+    "text", ["0.5\n0.25\n", "0,5\n0,25\n", "Title\nloss\n0,5\n0,25", "0\n0.5\n0.25"]
+)
+def test_one_column(text):
+    (numbers,) = read(text).values()
+    assert numbers.values.tolist() == [0.5, 0.25]
+
+
+def test_missing_is_not_nan():
+    numbers = read("a,b\n1,NA\n2,nan\n3,\n4,1\n")["b"]
+    assert numbers.present.tolist() == [False, True, False, True]
+    assert np.isnan(numbers.values[:3]).all()
+
+
+def test_a_table_of_words_keeps_its_first_rows():
+    table = read_delimited("price,doors\nhigh,many\nlow,many\nlow,few\n")
+    assert (list(table.columns), table.rows, table.numbers("doors")) == (
+        ["price", "doors"],
+        3,
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n1,2\n2,oops\n3,4\n4,5\n", "'oops' in row 2 is text"),
+        ("a,b\n1,$20\n2,$30\n", "'\\$20' in row 1 is text"),
+        ('a,b\n1,"1,234"\n2,"5,678"\n', "decimal or thousands"),
+        ("a,b\n1,2\n2,3,5\n3,4\n", "more cells"),
+        (" \n\n", "empty"),
+        ("a\0b", "binary"),
+    ],
+)
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_other_encodings_are_refused():
+    with pytest.raises(InputError, match="UTF-8"):
+        decode("größe\n1\n".encode("latin-1"))
+
+
+def test_nothing_is_left_in_duckdbs_shared_file_system():
+    from fsspec.implementations.memory import MemoryFileSystem
+
+    read(CLEAN)
+    with pytest.raises(InputError):
+        read('a,b\n"1,2\n3"x",4\n')
+    assert not MemoryFileSystem.store
