@@ -24,7 +24,7 @@ _WITH_POINT = re.compile(_spelling(",", "."), re.IGNORECASE)
 _WITH_COMMA = re.compile(_spelling(".", ","), re.IGNORECASE)
 _EITHER = f"(?:{_WITH_POINT.pattern}|{_WITH_COMMA.pattern})"
 _NUMBER = re.compile(_EITHER, re.IGNORECASE)
-_DRESSED = re.compile(rf"(?:-?[$€£¥(]|tensor\()?\s?{_EITHER}(?:\s?[$€£¥)]| \w{{1,3}})?", re.I)
+_DRESSED = re.compile(rf"(?:-?[$€£¥(]|tensor\()?\s?{_EITHER}(?:\s?[-$€£¥)]| \w{{1,3}})?", re.I)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def never_worsens(series: Series) -> bool:
 
 
 def maximizes(series: Series) -> bool:
-    """By the name; failing that, by the way the curve first moves, since training helps at first."""
+    """By the name; failing that, by the way the curve first moves: training helps at first."""
     if series.meaning.maximize is not None:
         return series.meaning.maximize
     values = series.values[np.isfinite(series.values)]

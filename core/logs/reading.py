@@ -19,6 +19,10 @@ from .series import Series
 
 MOST_MEGABYTES = 20
 _MOST_GROUPS = 200
+# JSON from the first character on, or below a few lines of title or a pasted code fence.
+_JSON_START = re.compile(
+    r"""\s*(?=\{\s*["'}]|\[\s*[-\d\[\]{"Nn])|(.*\n){1,3}?(?=[\[{]\s*\n|\[?\{")"""
+)
 
 
 def read_log(path: str | Path) -> list[Series]:
@@ -49,8 +53,8 @@ def parse_log(content: bytes, file_name: str = "") -> list[Series]:
     """
     check_size(len(content), MOST_MEGABYTES, "log")
     text = decode(content)
-    is_json = re.match(r'\s*(\{\s*["\'}]|\[\s*([-\d\[\]{"]|NaN|null))', text)
-    tables = json_tables(text) if is_json else [read_delimited(text)]
+    start = _JSON_START.match(text)
+    tables = json_tables(text[start.end() :].rstrip("`\n ")) if start else [read_delimited(text)]
     if len(tables) > MOST_COLUMNS:
         raise InputError(f"The log has more than {MOST_COLUMNS:,} series, which is the limit.")
     found = [series for table in tables if table.rows for series in _series_of(table)]

@@ -132,9 +132,9 @@ model = xgb.train(params, train, 10_000, evals=[(validation, "val")], callbacks=
 def _catboost(wish: Wish) -> Snippet:
     code = f"""from catboost import CatBoost
 
-model = CatBoost({{**params, "iterations": 10_000}}).fit(
-    X_train, y_train, eval_set=(X_val, y_val), early_stopping_rounds={wish.patience}, use_best_model=True
-)"""
+stop = {{"early_stopping_rounds": {wish.patience}, "use_best_model": True}}
+model = CatBoost(params | {{"iterations": 10_000}})
+model.fit(X_train, y_train, eval_set=(X_val, y_val), **stop)"""
     note = (
         "It watches `eval_metric`. Set `learning_rate` in `params`, or CatBoost picks it from "
         "`iterations` and the curve changes. `best_iteration_` counts from 0."

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from ..errors import InputError
 
@@ -25,7 +25,7 @@ RECIPES = {"lesson": Recipe(299, 501, nesterov=False), "sklearn": Recipe(300, 50
 TEST_SIZE = 997
 
 # The costliest corner of these ranges takes about 3 s of CPU.
-LIMITS: dict[str, tuple[float, float]] = {
+LIMITS: dict[str, tuple[Any, Any]] = {
     "seed": (0, 999_999),
     "noise": (0, 100),
     "train_size": (50, 800),

@@ -51,7 +51,7 @@ def random_choices(settings: Settings, seed: int) -> tuple[np.ndarray, np.ndarra
 def shuffled_batches(
     examples: Sequence[Examples], orders: Sequence[np.ndarray], size: int
 ) -> Iterator[list[tuple[np.ndarray, np.ndarray]]]:
-    """Per epoch, its batches: images (networks, size, 65) and one-hot labels (networks, 10, size)."""
+    """Each epoch's batches: images (networks, size, 65), one-hot labels (networks, 10, size)."""
     pairs = list(zip(examples, orders, strict=True))
     rows = np.stack([own.rows.astype(np.int16).take(order) for own, order in pairs], axis=1)
     labels = np.stack([own.labels.astype(np.int8).take(order) for own, order in pairs], axis=1)

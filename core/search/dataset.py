@@ -128,9 +128,10 @@ def _find(table: Table, name: str, option: str) -> str:
 
 def _codes(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
     """Categories numbered by first appearance, whatever their letter case; NaN where empty."""
-    encoded = pc.utf8_lower(cells.cast(pa.string())).dictionary_encode()
-    codes = encoded.indices.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return codes, encoded.dictionary.to_pylist()
+    typed = cells.cast(pa.string()).dictionary_encode()
+    meant = pc.utf8_lower(pc.utf8_normalize(typed.dictionary, "NFKC")).dictionary_encode()
+    codes = meant.indices.take(typed.indices).cast(pa.float64())
+    return codes.to_numpy(zero_copy_only=False), meant.dictionary.to_pylist()
 
 
 def _read_labels(table: Table, name: str, positive: str | None) -> tuple[np.ndarray, str]:

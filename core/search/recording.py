@@ -178,7 +178,7 @@ def _recording(about: About, table: pa.Table) -> Recording:
         return values.reshape(-1, rounds)
 
     def seconds(name: str) -> np.ndarray:
-        return (curve(name).cumsum(axis=1, dtype=float) / 1e6).astype(np.float32)
+        return np.asarray(curve(name).cumsum(axis=1, dtype=float) / 1e6, np.float32)
 
     tuned_rounds = trained["tuned_rounds"].to_numpy()
     if not ((tuned_rounds >= 1) & (tuned_rounds <= rounds)).all():

@@ -97,7 +97,7 @@ SPACES = {
         {
             "loss_function": "Logloss",
             "boosting_type": "Plain",
-            # Left open, these two depend on `iterations`, and a short model is no prefix of a long one.
+            # Left open, these follow `iterations`, and a short model is no prefix of a long one.
             "leaf_estimation_iterations": 1,
             "max_ctr_complexity": 1,
             "allow_writing_files": False,

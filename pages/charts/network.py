@@ -1,52 +1,33 @@
-"""The network page's player: the stopping panel, the gallery and the accuracies, on one playhead."""
+"""The network page's player: losses, gallery and accuracies, all on one playhead."""
 
-import base64
-import io
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
-from PIL import Image
 from streamlit.delta_generator import DeltaGenerator
 
-from core.network.digits import PIXELS, load_digits
 from core.network.run import Run
 from core.network.settings import Rule
 
+from .gallery import GALLERY_LAYOUT, MOST_IMAGES, gallery_data, gallery_panel
 from .lines import CHECKS, LABEL_ROOM, Line, line_data, line_layers
 from .playback import phase, playback
 from .stopping import GAUGE, stopping_data, stopping_panel
 from .vega import (
-    INK,
-    LEFT,
     TEST,
     TRAINING,
     VALIDATION,
-    Columns,
     Spec,
     chart,
     expr,
     field,
-    label,
     layer,
     mark,
     panel,
     show,
     title,
-    words,
 )
 
-MOST_IMAGES = 60
-_TILE_HEIGHT = 56
 _NOW = "datum.check == min(floor(playhead), facts.done)"
-# The gallery spans the margins too, and wraps to fit.
-_LAYOUT = [
-    {"name": "span", "expr": f"width + {LEFT + LABEL_ROOM - 2}"},
-    {"name": "across", "expr": "max(1, floor(span / 57))"},
-    {
-        "name": "gallery",
-        "expr": f"facts.images ? 52 + ceil(facts.images / across) * {_TILE_HEIGHT} : 0",
-    },
-]
 
 
 def _accuracy_panel() -> Spec:
@@ -76,33 +57,6 @@ def _memorised_panel() -> Spec:
     return panel(layers, 44, right=LABEL_ROOM, bottom=4)
 
 
-def _gallery_panel() -> Spec:
-    left = f"datum.place % across * span / across - {LEFT}"
-    top = f"floor(datum.place / across) * {_TILE_HEIGHT} + 46"
-    answer = "slice(datum.answers, min(floor(playhead), facts.done) - 1, min(floor(playhead), facts.done))"
-    repeats = f"{answer} == datum.given"
-
-    def tile(kind: str, right: int, down: int, **style: object) -> Spec:
-        return mark(kind, x=expr(f"{left} + {right}"), y=expr(f"{top} + {down}"), **style)
-
-    some = "facts.wrong > facts.images ? 'The first ' + facts.images : 'Each image'"
-    keys = [
-        f"({some}) + ': true digit → given label, and the answer.'",
-        "'Blue answers are right. Shaded ones repeat the label.'",
-    ]
-    layers = [
-        layer("gallery", tile("rect", 0, 0, x2=expr(f"{left} + 54"), y2=expr(f"{top} + 53"), cornerRadius=5,
-                              color=TRAINING, opacity=expr(f"{repeats} ? 0.45 : 0"))),
-        layer("gallery", tile("image", 3, 3, width=32, height=32, align="left", baseline="top", smooth=False),
-              url=words("picture")),
-        layer("gallery", tile("text", 45, 20, text=expr(answer), fontSize=21, fontWeight=700,
-                              color=expr(f"{answer} == datum.truth ? '{VALIDATION}' : '{INK}'"))),
-        layer("gallery", tile("text", 3, 45, text=expr("datum.truth + ' → ' + datum.given"), fontSize=13, align="left")),
-        *(label(key, -LEFT, 14 + 18 * row, "facts.images", fontSize=14) for row, key in enumerate(keys)),
-    ]  # fmt: skip
-    return panel(layers, 1, right=LABEL_ROOM, top=0, bottom="gallery")
-
-
 @lru_cache(maxsize=32)
 def _spec(epochs: int, measure: str) -> Spec:
     # Slow enough to follow the counter up to the stop, a pause while the weights return, then fast.
@@ -112,36 +66,15 @@ def _spec(epochs: int, measure: str) -> Spec:
         *playback(1, epochs, "Epoch", speed, limit),
         phase("rewind", "facts.complete && playhead >= facts.trained", seconds=0.8),
         GAUGE,
-        *_LAYOUT,
+        *GALLERY_LAYOUT,
     ]
     panels = (
         stopping_panel("Epoch", measure),
         _memorised_panel(),
-        _gallery_panel(),
+        gallery_panel(),
         _accuracy_panel(),
     )
     return chart(*panels, params=params)
-
-
-@cache
-def _picture(row: int) -> str:
-    """At most 1,797 of them, of about 200 bytes each."""
-    pixels = (load_digits()[0][row, :PIXELS].reshape(8, 8) * 255).astype(np.uint8)
-    file = io.BytesIO()
-    Image.fromarray(255 - pixels).save(file, "png")
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-
-
-def _gallery(run: Run) -> Columns:
-    wrong, first = run.mislabelled, slice(MOST_IMAGES)
-    letters = np.frombuffer(b"0123456789?", np.uint8)[run.answers.T[first]]
-    return {
-        "place": np.arange(len(letters)),
-        "picture": np.array([_picture(row) for row in wrong.rows[first].tolist()], str),
-        "truth": wrong.true_labels[first].astype(str),
-        "given": wrong.labels[first].astype(str),
-        "answers": np.array([own.tobytes().decode() for own in letters], str),
-    }
 
 
 def show_run(run: Run, rule: Rule, slot: DeltaGenerator) -> DeltaGenerator:
@@ -174,7 +107,7 @@ def show_run(run: Run, rule: Rule, slot: DeltaGenerator) -> DeltaGenerator:
     datasets |= {
         "accuracies": line_data(accuracies, epochs, lowest, 1, gap=0.15),
         "memorised": {"check": epochs + 1, "count": run.memorised},
-        "gallery": _gallery(run),
+        "gallery": gallery_data(run),
     }
     alt = (
         "Training and validation curves by epoch, marked where training stops and what is kept; "

@@ -13,14 +13,13 @@ from core.thinning import points_to_draw
 
 from .lines import CHECKS, LABEL_ROOM, Line, line_data, line_layers
 from .vega import (
+    BEST_MARK,
     FITTED,
-    INK,
     KEPT,
     LEFT,
     STOP,
     Columns,
     Spec,
-    at,
     chart,
     expr,
     extent,
@@ -35,60 +34,90 @@ from .vega import (
 HEIGHT = 290
 _NOW = "datum.check == min(floor(playhead), facts.trained)"
 _ENDED = "facts.complete && playhead >= facts.trained"
+_RETURNED = "rewind == 1"
 
 
 def stopping_panel(unit: str, measure: str) -> Spec:
     x = {"scale": CHECKS, "axis": {"title": unit, "format": ",d", "tickMinStep": 1}}
     y = {"scale": FITTED, "axis": {"title": measure, "format": ".5~g"}}
-    top, bottom = {"value": 0}, {"value": HEIGHT}
-    # Once training ends, the weights in hand travel back from the last check to the kept one.
-    in_hand = {
-        "x": f"{_ENDED} ? lerp([facts.trained, facts.kept], rewind) : datum.check",
-        "y": f"{_ENDED} ? lerp([facts.last_value, facts.kept_value], rewind) : datum.value",
-    }
-    shown_best = "facts.best && playhead >= max(facts.best, facts.trained) && rewind == 1"
-    layers = [
-        layer("counter", mark("rect", color=STOP, opacity=0.16, clip=True), _NOW,
-              x=field("leader", **x), x2={"field": "check"}, y=top, y2=bottom),
-        *line_layers("curves", x, y),
-        layer("counter", mark("rule", color=KEPT, strokeWidth=2), f"{_NOW} && datum.leader",
-              {"x": f"{_ENDED} ? facts.kept : datum.leader"}, x=field("x", **x)),
-        layer("facts", mark("rule", color=STOP, strokeWidth=2, strokeDash=[6, 4]),
-              f"{_ENDED} && facts.stopped", x=field("trained", **x)),
-        layer("counter", mark("circle", color=KEPT, size=220, opacity=1), f"{_NOW} && datum.leader",
-              {name: value if name == "x" else f"clamp({value}, facts.low, facts.high)" for name, value in in_hand.items()},
-              x=field("x", **x), y=field("y", **y)),
-        layer("facts", mark("point", shape="diamond", size=200, color=INK, strokeWidth=2, opacity=1),
-              shown_best, x=field("best", **x), y=field("best_value", **y)),
-        layer("facts", mark("text", text=expr("'best ' + format(facts.best, ',')"), fontWeight=600,
-                            dy=expr("facts.maximize ? -18 : 20"), dx=2, align="left"),
-              shown_best, x=field("best", **x), y=field("best_value", **y)),
-        _flag("'kept ' + format(facts.kept, ',')", "facts.kept", KEPT, "right", "facts.kept && rewind == 1"),
-        _flag("facts.stopped ? 'stop ' + format(facts.trained, ',') : 'ran out'", "facts.trained", STOP, "left", _ENDED),
-        *_counter(unit),
-    ]  # fmt: skip
-    return panel(layers, HEIGHT, right=LABEL_ROOM, top=60)
-
-
-def _flag(text: str, check: str, colour: str, side: str, where: str) -> Spec:
-    style = {"align": side, "dx": 4 if side == "left" else -4, "fontSize": 17, "fontWeight": 700}
-    return layer(
-        "facts", mark("text", text=expr(text), y=-11, color=colour, **style), where, x=at(check)
+    window = layer(
+        "counter",
+        mark("rect", color=STOP, opacity=0.16, clip=True, y=0, y2=HEIGHT),
+        _NOW,
+        x=field("leader", **x),
+        x2={"field": "check"},
     )
+    marks = [*_kept(x, y), *_stop(x), *_best(x, y), *_counter(unit)]
+    return panel([window, *line_layers("curves", x, y), *marks], HEIGHT, right=LABEL_ROOM, top=60)
+
+
+def _kept(x: Spec, y: Spec) -> list[Spec]:
+    """A line at the saved weights, and a dot for those in hand, which returns to it at the end."""
+    height = f"{_ENDED} ? lerp([facts.last_value, facts.kept_value], rewind) : datum.value"
+    places = {
+        "saved": f"{_ENDED} ? facts.kept : datum.leader",
+        "x": f"{_ENDED} ? lerp([facts.trained, facts.kept], rewind) : datum.check",
+        "y": f"clamp({height}, facts.low, facts.high)",
+    }
+    line, dot = (
+        mark("rule", color=KEPT, strokeWidth=2),
+        mark("circle", color=KEPT, size=220, opacity=1),
+    )
+    now = f"{_NOW} && datum.leader"
+    flag = _flag("'kept ' + format(facts.kept, ',')", KEPT, "right")
+    return [
+        layer("counter", line, now, places, x=field("saved", **x)),
+        layer("counter", dot, now, places, x=field("x", **x), y=field("y", **y)),
+        layer("facts", flag, f"facts.kept && {_RETURNED}", x=field("kept", **x)),
+    ]
+
+
+def _stop(x: Spec) -> list[Spec]:
+    line = mark("rule", color=STOP, strokeWidth=2, strokeDash=[6, 4])
+    flag = _flag("facts.stopped ? 'stop ' + format(facts.trained, ',') : 'ran out'", STOP, "left")
+    return [
+        layer("facts", line, f"{_ENDED} && facts.stopped", x=field("trained", **x)),
+        layer("facts", flag, _ENDED, x=field("trained", **x)),
+    ]
+
+
+def _best(x: Spec, y: Spec) -> list[Spec]:
+    name = mark(
+        "text",
+        text=expr("'best ' + format(facts.best, ',')"),
+        fontWeight=600,
+        align=expr("facts.best > 0.75 * facts.checks ? 'right' : 'left'"),
+        dy=expr("facts.maximize ? -18 : 20"),
+    )
+    reached = f"facts.best && playhead >= max(facts.best, facts.trained) && {_RETURNED}"
+    place = {"x": field("best", **x), "y": field("best_value", **y)}
+    return [layer("facts", part, reached, **place) for part in (BEST_MARK, name)]
+
+
+def _flag(text: str, colour: str, side: str) -> Spec:
+    style = {"align": side, "dx": 4 if side == "left" else -4, "fontSize": 17, "fontWeight": 700}
+    return mark("text", text=expr(text), y=-11, color=colour, **style)
 
 
 def _counter(unit: str) -> list[Spec]:
     """A gauge above the plot that fills with each check that fails to improve."""
-    start, length = "width + 72 - gauge", "gauge"
-    gauge = {"x": expr(start), "y": -54, "y2": -38, "cornerRadius": 4, "color": STOP}
-    filled = f"{start} + {length} * datum.waited / facts.patience"
+    start = f"width + {LABEL_ROOM - 6} - gauge"
+
+    def bar(share: str, opacity: float) -> Spec:
+        ends = {"x": expr(start), "x2": expr(f"{start} + gauge * {share}"), "y": -54, "y2": -38}
+        return mark("rect", color=STOP, cornerRadius=4, opacity=opacity, **ends)
+
     waited = "'waited ' + format(datum.waited, ',') + ' of ' + format(facts.patience, ',')"
+    reading = mark(
+        "text", text=expr(waited), x=expr(f"{start} - 8"), y=-45, align="right", fontSize=17
+    )
+    clock = f"playhead > facts.checks ? '' : '{unit} ' + floor(playhead)"
     return [
-        label(f"playhead > facts.checks ? '' : '{unit} ' + floor(playhead)", -LEFT, -45, fontSize=19, fontWeight=700),
-        layer("facts", mark("rect", x2=expr(f"{start} + {length}"), opacity=0.2, **gauge)),
-        layer("counter", mark("rect", x2=expr(filled), **gauge), _NOW),
-        layer("counter", mark("text", text=expr(waited), x=expr(f"{start} - 8"), y=-45, align="right", fontSize=17), _NOW),
-    ]  # fmt: skip
+        label(clock, -LEFT, -45, fontSize=19, fontWeight=700),
+        layer("facts", bar("1", 0.2)),
+        layer("counter", bar("datum.waited / facts.patience", 1), _NOW),
+        layer("counter", reading, _NOW),
+    ]
 
 
 GAUGE = {"name": "gauge", "expr": "clamp(width * 0.28, 60, 220)"}
@@ -128,21 +157,17 @@ def stopping_data(
 
 def _axis(lines: list[Line], marked: list[float]) -> dict[str, float]:
     """Leave out the steep start and any blow-up, which would flatten the part that matters."""
-    values = np.array([line.values for line in lines])
-    finite = values[0][np.isfinite(values[0])]
+    watched, *companions = (line.values for line in lines)
+    finite = watched[np.isfinite(watched)]
     if not len(finite):
         return extent([])
     lower, middle, upper = np.percentile(finite, [3, 50, 97] if len(finite) > 30 else [0, 50, 100])
-    reach = 8 * max(min(upper - middle, middle - lower), abs(middle) / 8)
-    core = np.clip([lower, upper], middle - reach, middle + reach)
-    companions = np.nanmedian(np.nan_to_num(values[1:], nan=middle), axis=1).clip(
-        middle - reach, middle + reach
-    )
-    ends = values[1:, -1].clip(middle - reach, middle + reach)
-    axis = extent([*core, *companions, *ends, *marked], margin=0.14)
-    return axis | {
-        "low": max(axis["low"], 0) if finite.min() >= 0 and len(lines) > 1 else axis["low"]
-    }
+    reach = max(8 * min(upper - middle, middle - lower), abs(middle))
+    wanted = [lower, upper, *(own[at] for own in companions for at in (len(own) // 2, -1))]
+    axis = extent([*np.clip(wanted, middle - reach, middle + reach), *marked], margin=0.14)
+    return (
+        axis | {"low": max(axis["low"], 0)} if companions else axis
+    )  # the network's are never negative
 
 
 @cache

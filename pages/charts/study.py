@@ -102,13 +102,26 @@ def _pairs_spec() -> Spec:
     return _titled(
         "'Test accuracy:'",
         [
-            layer("seeds", mark("rule", color=NO_STOPPING, opacity=0.4), x=x, y=field("kept", **y), y2={"field": "last"}),
-            layer("seeds", mark("point", color=NO_STOPPING, size=30, opacity=1), x=x, y=field("last", **y)),
-            layer("seeds", mark("circle", color=KEPT, size=45, opacity=1), x=x, y=field("kept", **y)),
+            layer(
+                "seeds",
+                mark("rule", color=NO_STOPPING, opacity=0.4),
+                x=x,
+                y=field("kept", **y),
+                y2={"field": "last"},
+            ),
+            layer(
+                "seeds",
+                mark("point", color=NO_STOPPING, size=30, opacity=1),
+                x=x,
+                y=field("last", **y),
+            ),
+            layer(
+                "seeds", mark("circle", color=KEPT, size=45, opacity=1), x=x, y=field("kept", **y)
+            ),
             label("'● kept'", 46, -20, color=KEPT, **style),
             label("'○ at the end'", 106, -20, color=NO_STOPPING, **style),
         ],
-    )  # fmt: skip
+    )
 
 
 def show_pairs(seeds: list[int], results: list[Result]) -> None:

@@ -40,13 +40,26 @@ def _spec(number_format: str, log: bool) -> Spec:
     points = layer("sweep", mark("circle", size=120, opacity=0), x=x, y=y)
     points["encoding"]["tooltip"] = tooltip
     layers = [
-        layer("sweep", mark("line", strokeWidth=1.5, strokeDash=[4, 3], clip=True), "!datum.main",
-              x=x, y=y, color=as_given("colour")),
-        layer("sweep", mark("line", strokeWidth=3, clip=True), "datum.main", x=x, y=y, color=as_given("colour")),
+        layer(
+            "sweep",
+            mark("line", strokeWidth=1.5, strokeDash=[4, 3], clip=True),
+            "!datum.main",
+            x=x,
+            y=y,
+            color=as_given("colour"),
+        ),
+        layer(
+            "sweep",
+            mark("line", strokeWidth=3, clip=True),
+            "datum.main",
+            x=x,
+            y=y,
+            color=as_given("colour"),
+        ),
         layer("sweep", mark("circle", size=110, opacity=1, color=INK), chosen, x=x, y=y),
         title(f"facts.title + ': ' + format(datum.value, '{number_format}')", "sweep", chosen),
         points,
-    ]  # fmt: skip
+    ]
     return chart(panel(layers, 150))
 
 

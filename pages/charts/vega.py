@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from streamlit.delta_generator import DeltaGenerator
 
 Spec = dict[str, Any]
-Columns = dict[str, ArrayLike]
+Columns = dict[str, Any]  # each an array, or in `stacked` a single value
 
 # Okabe and Ito's hues, shaded to show on both themes. Each means the same on every page.
 TRAINING = "#bd7d00"  # the training set, and so its wrong labels
@@ -48,11 +48,6 @@ def field(name: str, **options: Any) -> Spec:
     return {"field": name, "type": "quantitative", **options}
 
 
-def at(expression: str) -> Spec:
-    """A position given in the data's units."""
-    return {"datum": expr(expression), "type": "quantitative"}
-
-
 def as_given(name: str) -> Spec:
     """A field that already holds pixels or colours."""
     return {"field": name, "type": "nominal", "scale": None}
@@ -63,7 +58,12 @@ def words(name: str) -> Spec:
 
 
 def layer(
-    data: str, mark: Spec, where: str = "", derive: dict[str, str] | None = None, **encoding: Spec
+    data: str,
+    mark: Spec,
+    where: str = "",
+    derive: dict[str, str] | None = None,
+    /,
+    **encoding: Spec,
 ) -> Spec:
     transform: list[Spec] = [{"filter": where}] if where else []
     transform += [{"calculate": value, "as": name} for name, value in (derive or {}).items()]
@@ -74,7 +74,9 @@ def mark(kind: str, **properties: Any) -> Spec:
     return {"type": kind, **properties}
 
 
-def label(text: str, x: float | Spec, y: float | Spec, where: str = "", **properties: Any) -> Spec:
+def label(
+    text: str, x: float | Spec, y: float | Spec, where: str = "", /, **properties: Any
+) -> Spec:
     """One computed line of text, placed in pixels."""
     style = {"align": "left", "text": expr(text), "x": x, "y": y} | properties
     return layer("facts", mark("text", **style), where)
@@ -151,4 +153,5 @@ def extent(values: ArrayLike, margin: float = 0.08) -> dict[str, float]:
     return {"low": low - room, "high": high + room}
 
 
+BEST_MARK = mark("point", shape="diamond", size=200, color=INK, strokeWidth=2, opacity=1)
 FITTED = {"domain": expr("[facts.low, facts.high]"), "nice": False, "zero": False}

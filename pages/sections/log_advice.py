@@ -97,11 +97,13 @@ def advice(trial: Trial, log: Log) -> None:
     st.markdown(
         f"In hindsight, **{needed:,}** was the least that reached {goal}{across}. Your next run "
         "will differ, so this adds a margin.",
-        help=f"At least {MARGIN} times what was needed, and at least half the checks that it took to get there.",
+        help=f"At least {MARGIN} times what was needed, and at least half the "
+        "checks that it took to get there.",
     )
     saved = 1 - outcome.trained / history.checks
     st.markdown(
-        f"{describe_stop(outcome, trial.patience, 'check')} That saves **{saved:.0%}** of the training."
+        f"{describe_stop(outcome, trial.patience, 'check')} "
+        f"That saves **{saved:.0%}** of the training."
     )
 
 

@@ -39,7 +39,7 @@ def controls() -> tuple[Settings, Rule]:
         )
         seed = st.number_input(
             "Seed",
-            *map(int, LIMITS["seed"]),
+            *LIMITS["seed"],
             STORY_SEED,
             help=f"Picks the images, the wrong labels and the starting weights. Seed {STORY_SEED} "
             "was chosen because it shows the lesson clearly. Try others.",
@@ -67,7 +67,7 @@ def controls() -> tuple[Settings, Rule]:
 
 def _what_if(seed: int, patience: int) -> tuple[Settings, Rule]:
     def slider(label: str, key: str) -> int:
-        low, high = map(int, LIMITS[key])
+        low, high = LIMITS[key]
         return st.slider(label, low, high, int(WHAT_IF_DEFAULTS.get(key, 0)), **linked(key))
 
     def number(label: str, key: str, low: float, high: float, step: float) -> float:
@@ -85,7 +85,7 @@ def _what_if(seed: int, patience: int) -> tuple[Settings, Rule]:
         rate = number("Learning rate", "learning_rate", *LIMITS["learning_rate"], 0.01)
         batch_size = st.number_input(
             "Batch size",
-            *map(int, LIMITS["batch_size"]),
+            *LIMITS["batch_size"],
             _USUAL.batch_size,
             4,
             **linked("batch_size"),

@@ -24,10 +24,18 @@ def results(run: Run, rule: Rule) -> None:
     show_verdict(verdict(run, rule))
     memorised = run.memorised[result.kept - 1] if result.kept else 0
     figures = [
-        ("Test accuracy", percent(result.accuracy_kept), f"{percent(result.accuracy_last)} at the end"),
-        ("Memorised", f"{memorised} of {wrong}", f"{run.memorised[-1]} at the end" if wrong else "no wrong labels"),
-        ("Epochs saved", run.epochs_done - result.outcome.trained, f"of {run.epochs_done}"),
-    ]  # fmt: skip
+        (
+            "Test accuracy",
+            percent(result.accuracy_kept),
+            f"{percent(result.accuracy_last)} at the end",
+        ),
+        (
+            "Memorised",
+            f"{memorised} of {wrong}",
+            f"{run.memorised[-1]} at the end" if wrong else "no wrong labels",
+        ),
+        ("Epochs saved", str(run.epochs_done - result.outcome.trained), f"of {run.epochs_done}"),
+    ]
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name, value, note in figures:
             st.metric(name, value, note, "off", delta_arrow="off", width="content")
@@ -86,6 +94,7 @@ def explanations(run: Run, rule: Rule) -> None:
     )
     if settings.seed == STORY_SEED:
         st.caption(
-            f"Seed {STORY_SEED} was chosen because it tells the story well. Is it a fluke? See below."
+            f"Seed {STORY_SEED} was chosen because it tells the story well. "
+            "[Is it a fluke?](#fluke)"
         )
     download("This run (CSV)", lambda: run_csv(run, rule), f"digits-seed-{settings.seed}.csv")

@@ -15,7 +15,10 @@ from core.search.recording import shipped_recordings
 from core.search.replay import ARTICLE_PATIENCE, RECOMMENDED, Strategy
 from core.search.spaces import SPACES
 
-from ..charts.search import SHORT_NAMES, show_intervals, show_trade_off, show_trial
+from ..charts.intervals import show_intervals
+from ..charts.strategies import SHORT_NAMES
+from ..charts.trade_off import show_trade_off
+from ..charts.trial import show_trial
 from ..shell.address import linked
 from ..shell.layout import download, show_table
 from ..shell.text import plain
@@ -105,7 +108,8 @@ def _one_trial(view: View) -> None:
         ]
         show_table(rows, "Where each strategy ends the trial.")
         st.caption(
-            "Wasted trees come after the best round reached, or belong to a pruned trial. A round that finds no split adds no tree."
+            "Wasted trees come after the best round reached, or belong to a pruned trial. "
+            "A round that finds no split adds no tree."
         )
     parameters = recording.parameters[trial].items()
     right.code(

@@ -13,7 +13,8 @@ from core.search.spaces import SPACES
 from core.search.verdict import verdict
 from core.sentences import duration
 
-from ..charts.search import SHORT_NAMES, show_race
+from ..charts.race import show_race
+from ..charts.strategies import SHORT_NAMES
 from ..shell.address import linked
 from ..shell.layout import control_row, show_table, show_verdict
 from ..shell.text import plain, show_error
@@ -90,7 +91,8 @@ def race(view: View) -> None:
         f"One search, in the order drawn; the leader is chosen on validation loss. "
         f"{plain(about.title)}: {sum(about.split_rows):,}{sample} rows, split "
         f"{plain(about.split)}. {SPACES[about.library].title}, up to {recording.rounds:,} rounds; "
-        f"{recording.trials} trials trained and {len(recording.failures)} failed. {plain(about.credit)}"
+        f"{recording.trials} trials trained and {len(recording.failures)} failed. "
+        f"{plain(about.credit)}"
     )
 
 
@@ -109,7 +111,8 @@ def results(view: View) -> None:
     ]
     show_table(rows, "Time and test scores of each strategy.")
     st.caption(
-        f"CPU time and test scores, as means over {ORDERS} trial orders. Recall is at 5% false positives."
+        f"CPU time and test scores, as means over {ORDERS} trial orders. "
+        "Recall is at 5% false positives."
     )
 
 
@@ -120,7 +123,8 @@ def beside_the_article(view: View) -> None:
         f"Our **{ours:.1f}×** compares "
         f"with a published **{tuned / stopping:.1f}×**: {tuned} s against {stopping} s a trial, in "
         "Diogo Leitão's *Gradient Boosting: To Early Stop or Not To Early Stop*. That used "
-        f"LightGBM and patience {ARTICLE_PATIENCE} on other data, a million rows of Bank Account Fraud."
+        f"LightGBM and patience {ARTICLE_PATIENCE} on other data, "
+        "a million rows of Bank Account Fraud."
     )
     if view.budget == view.source.recording.trials:
         misses = check_target(view.source.compare(ARTICLE_PATIENCE, view.budget).means).misses

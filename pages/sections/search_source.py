@@ -16,7 +16,7 @@ UPLOAD_ROUNDS = 4_000_000
 
 
 class Source:
-    """A recording with its latest results. They live and go with it, so an upload's stay private."""
+    """A recording with its latest results. They go where it goes, so an upload's stay private."""
 
     def __init__(self, name: str, recording: Recording) -> None:
         self.name, self.recording = name, recording

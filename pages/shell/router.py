@@ -34,7 +34,7 @@ def navigate() -> None:
 
 
 def serve(render: Callable[[], None]) -> None:
-    """Show a page. A link to a cold server runs the page's file without app.py, so navigate first."""
+    """Show a page. A cold server runs a linked page's file without app.py, so navigate first."""
     if not _navigating.get():
         navigate()
         return

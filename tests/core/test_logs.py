@@ -50,36 +50,82 @@ SHAPES = {
     "keras": (csv(KERAS, lineterminator="\r\n"), "val_loss"),
     "keras, through pandas": (csv(KERAS, index=True), "val_loss"),
     "keras, json": (json.dumps(KERAS), "val_loss"),
+    "fenced json": (f"```json\n{json.dumps(KERAS, indent=1)}\n```\n", "val_loss"),
     "pandas json": (pd.DataFrame(KERAS).to_json(), "val_loss"),
     "pandas split json": (pd.DataFrame(KERAS).to_json(orient="split"), "val_loss"),
     "spreadsheet": ("Run 7\n\n" + csv(KERAS, sep=";", decimal=","), "val_loss"),
     "newest first": (pd.DataFrame(KERAS)[::-1].to_csv(index=False), "val_loss"),
     "lightning": (csv([*SPARSE, {"epoch": 12, "step": 108, "test_loss": 0.1}]), "val_loss"),
-    "transformers": (json.dumps({"max_steps": 9, "log_history": [{"loss": 1, "step": 0}, *EVALUATIONS]}), "eval_loss"),
+    "transformers": (
+        json.dumps({"max_steps": 9, "log_history": [{"loss": 1, "step": 0}, *EVALUATIONS]}),
+        "eval_loss",
+    ),
     "json lines": ("\n".join(map(json.dumps, EVALUATIONS)), "eval_loss"),
     "lightgbm": (json.dumps({"training": {"l2": TRAIN}, "valid_1": {"l2": VAL}}), "valid_1/l2"),
     "lightgbm cv": (json.dumps({"valid l2-mean": VAL, "valid l2-stdv": TRAIN}), "valid l2-mean"),
-    "xgboost": (json.dumps({"validation_0": {"logloss": TRAIN}, "validation_1": {"logloss": VAL}}), "validation_1/logloss"),
-    "xgboost, reversed": (json.dumps({"validation_0": {"rmse": VAL}, "validation_1": {"rmse": TRAIN}}), "validation_0/rmse"),
-    "xgboost cv": (csv({"train-mae-mean": TRAIN, "test-mae-mean": VAL, "test-mae-std": TRAIN}), "test-mae-mean"),
+    "xgboost": (
+        json.dumps({"validation_0": {"logloss": TRAIN}, "validation_1": {"logloss": VAL}}),
+        "validation_1/logloss",
+    ),
+    "xgboost, reversed": (
+        json.dumps({"validation_0": {"rmse": VAL}, "validation_1": {"rmse": TRAIN}}),
+        "validation_0/rmse",
+    ),
+    "xgboost cv": (
+        csv({"train-mae-mean": TRAIN, "test-mae-mean": VAL, "test-mae-std": TRAIN}),
+        "test-mae-mean",
+    ),
     "catboost": (csv({"iter": EPOCHS, "Logloss": VAL, "AUC": SCORE}, sep="\t"), "Logloss"),
     "catboost json": (json.dumps(CATBOOST), "test/Logloss"),
     "ultralytics": (
-        csv({"   epoch": EPOCHS, " train/box_loss": TRAIN, " metrics/mAP50(B)": TRAIN, " metrics/mAP50-95(B)": SCORE, " val/box_loss": TRAIN, " lr/pg0": TRAIN}),
+        csv(
+            {
+                "   epoch": EPOCHS,
+                " train/box_loss": TRAIN,
+                " metrics/mAP50(B)": TRAIN,
+                " metrics/mAP50-95(B)": SCORE,
+                " val/box_loss": TRAIN,
+                " lr/pg0": TRAIN,
+            }
+        ),
         "metrics/mAP50-95(B)",
     ),
-    "tensorboard": (csv({"Wall time": [1e9 + e for e in EPOCHS], "Step": EPOCHS, "Value": VAL}), "Value"),
+    "tensorboard": (
+        csv({"Wall time": [1e9 + e for e in EPOCHS], "Step": EPOCHS, "Value": VAL}),
+        "Value",
+    ),
     "tensorboard json": (json.dumps([[1e9, e, VAL[e]] for e in EPOCHS]), "Value"),
-    "w&b": (csv({"Step": EPOCHS, "train-7 - val/loss": VAL, "train-7 - val/loss__MIN": VAL, "train-7 - _step": EPOCHS}, quoting=1), "train-7 - val/loss"),
+    "w&b": (
+        csv(
+            {
+                "Step": EPOCHS,
+                "train-7 - val/loss": VAL,
+                "train-7 - val/loss__MIN": VAL,
+                "train-7 - _step": EPOCHS,
+            },
+            quoting=1,
+        ),
+        "train-7 - val/loss",
+    ),
     "long": (csv(LONG | {"tag": ["Loss/train"] * 12 + ["Loss/val"] * 12}), "Loss/val"),
-    "phases": (csv({"epoch": EPOCHS * 2, "phase": ["train"] * 12 + ["val"] * 12, "loss": TRAIN + VAL}), "val/loss"),
-    "headings": (csv({"Epoch": EPOCHS, "Training Loss": ["No log", *TRAIN[1:]], "Validation Loss": VAL}), "Validation Loss"),
+    "phases": (
+        csv({"epoch": EPOCHS * 2, "phase": ["train"] * 12 + ["val"] * 12, "loss": TRAIN + VAL}),
+        "val/loss",
+    ),
+    "headings": (
+        csv({"Epoch": EPOCHS, "Training Loss": ["No log", *TRAIN[1:]], "Validation Loss": VAL}),
+        "Validation Loss",
+    ),
     "column": ("\n".join(map(str, VAL)), "column 1"),
     "rising column": ("\n".join(map(str, SCORE)), "column 1"),
     "list": (str(VAL), "value"),
-    "resumed from a checkpoint": (csv({"epoch": EPOCHS[:7], "val_loss": [*VAL[:5], 9, 9]}) + csv({"epoch": EPOCHS[5:], "val_loss": VAL[5:]}), "val_loss"),
+    "resumed from a checkpoint": (
+        csv({"epoch": EPOCHS[:7], "val_loss": [*VAL[:5], 9, 9]})
+        + csv({"epoch": EPOCHS[5:], "val_loss": VAL[5:]}),
+        "val_loss",
+    ),
     "resumed, counting anew": (csv({"epoch": [*range(5), *range(7)], "val_loss": VAL}), "val_loss"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("text", "name"), SHAPES.values(), ids=SHAPES)

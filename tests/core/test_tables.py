@@ -66,6 +66,7 @@ def test_a_table_of_words_keeps_its_first_rows():
     ("text", "cause"),
     [
         ("a,b\n1,2\n2,oops\n3,4\n4,5\n", "'oops' in row 2 is text"),
+        ("a,b\n1,2.5-\n2,3.5-\n", "'2.5-' in row 1 is text"),
         ("a,b\n1,$20\n2,$30\n", "'\\$20' in row 1 is text"),
         ('a,b\n1,"1,234"\n2,"5,678"\n', "decimal or thousands"),
         ("a,b\n1,2\n2,3,5\n3,4\n", "more cells"),

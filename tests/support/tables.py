@@ -22,7 +22,7 @@ def small_table(rows=900, seed=0):
 
 
 def fraud_shaped_table(rows, seed=0):
-    """Random values in the shape of Bank Account Fraud: 32 columns, 5 of text, about 1% positive."""
+    """Random values in the shape of Bank Account Fraud: 32 columns, 5 of text, 1% positive."""
     rng = np.random.default_rng(seed)
     columns = {f"measure_{n}": rng.normal(size=rows) * 100 for n in range(9)}
     columns |= {f"count_{n}": rng.poisson(3 + 20 * n, rows) for n in range(16)}

@@ -1,0 +1,62 @@
+"""What a visitor feels in Chromium: frames a second, and the wait after a change."""
+
+import statistics
+
+from tests.support.chromium import LAPTOP, PLAYER, chromium
+from tests.support.server import running_server
+
+FRAMES = """async player => {
+  const chart = document.querySelector(player);
+  let changed = false, frames = 0;
+  new MutationObserver(() => changed = true).observe(chart, {subtree: true, attributes: true});
+  document.querySelector("input[name=restart]").click();
+  const start = performance.now();
+  while (performance.now() - start < 6000) {
+    await new Promise(requestAnimationFrame);
+    frames += changed;
+    changed = false;
+  }
+  return frames / 6;
+}"""
+# From the key press until a painted frame shows the text.
+WATCH = """([player, text]) => {
+  window.waited = new Promise(done => addEventListener("keydown", async () => {
+    const start = performance.now();
+    do await new Promise(requestAnimationFrame);
+    while (!new RegExp(text).test(document.querySelector(player).textContent));
+    done(performance.now() - start);
+  }, {once: true, capture: true}));
+}"""
+
+
+def wait_after(page, control, key, text):
+    page.wait_for_timeout(700)
+    page.evaluate(WATCH, [PLAYER, text])
+    control.press(key)
+    return page.evaluate("window.waited")
+
+
+def main(page, url):
+    for address in "/search", "/?noise=20":
+        page.goto(url + address)
+        page.wait_for_selector(PLAYER)
+        page.wait_for_timeout(3000)
+        print(f"playback on {address}: {page.evaluate(FRAMES, PLAYER):.0f} frames a second")
+
+    playhead = page.locator("input[name=playhead]")
+    playhead.fill("100")
+    slider = page.locator(".st-key-patience").get_by_role("slider")
+    waits = [wait_after(page, slider, "ArrowRight", f"waited {p} of") for p in range(6, 15)]
+    print(f"patience change on screen: {statistics.median(waits):.0f} ms")
+
+    waits, seed = [], page.get_by_role("spinbutton", name="Seed")
+    for number in range(9):
+        playhead.fill("100")
+        seed.fill(str(number))
+        waits.append(wait_after(page, seed, "Enter", r"Epoch \d(?!\d)"))
+    print(f"new seed starts drawing: {statistics.median(waits):.0f} ms")
+
+
+if __name__ == "__main__":
+    with running_server() as server, chromium() as browser:
+        main(browser.new_page(viewport=LAPTOP), server.url)
