@@ -60,10 +60,11 @@ def gradient(
     error *= scale
     np.matmul(error, hidden.mT, out=out.second)
     hidden_error = weights.second_backward @ error
-    hidden_error *= hidden[:, :-1] > 0  # ReLU passes error back only where it was active
+    hidden_error *= hidden[:, :-1] > _ZERO  # ReLU passes error back only where it was active
     np.matmul(hidden_error, images, out=out.first)
 
 
+_ZERO = np.zeros((), np.float32)
 _SUM_OVER_CLASSES = np.ones((CLASSES, CLASSES), np.float32)
 
 

@@ -80,34 +80,27 @@ def run_in_stages(settings: Settings) -> Iterator[Run]:
     """Train one network, yielding the run so far a few times a second and when it is complete."""
     split = make_split(settings, settings.seed)
     mislabelled = split.train.mislabelled()
-    stages: list[tuple[Scores, Scores, Scores, np.ndarray]] = []
-    unscored, started = [], thread_time()
+    sets = split.train, split.validation, split.test
+    scored: list[list[Scores]] = []
+    named: list[np.ndarray] = []
+    unscored: list[np.ndarray] = []
+
+    def run_so_far() -> Run:
+        snapshots = np.concatenate(unscored)  # scoring many epochs at once is much faster
+        unscored.clear()
+        scored.append([score(snapshots, examples) for examples in sets])
+        named.append(answers(snapshots, mislabelled))
+        training, validation, test = map(Scores.joined, zip(*scored, strict=True))
+        curves = settings.seed, training, validation, test
+        return Run(*curves, settings, split, mislabelled, np.vstack(named))
+
+    started = thread_time()
     for epoch, weights in enumerate(train(settings, [settings.seed], [split.train]), start=1):
         unscored.append(weights)
-        if epoch < settings.epochs and thread_time() - started < SECONDS_BETWEEN_YIELDS:
-            continue
-        snapshots = np.concatenate(unscored)
-        stages.append(
-            (
-                score(snapshots, split.train),
-                score(snapshots, split.validation),
-                score(snapshots, split.test),
-                answers(snapshots, mislabelled),
-            )
-        )
-        *scores, named = zip(*stages, strict=True)
-        training, validation, test = map(Scores.joined, scores)
-        yield Run(
-            settings.seed,
-            training,
-            validation,
-            test,
-            settings,
-            split,
-            mislabelled,
-            np.vstack(named),
-        )
-        unscored, started = [], thread_time()
+        if epoch < settings.epochs and thread_time() - started >= SECONDS_BETWEEN_YIELDS:
+            yield run_so_far()
+            started = thread_time()
+    yield run_so_far()
 
 
 def run(settings: Settings) -> Run:

@@ -1,7 +1,9 @@
 """Many seeds of one setting: is what one run shows a fluke?"""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -65,7 +67,10 @@ def study_in_stages(
 
 
 def study(settings: Settings, count: int) -> list[Curves]:
-    return [each for seeds in stacks(settings, count) for each in train_stack(settings, seeds)]
+    """Many seeds. A stack spends most of its time outside the GIL, so two run at once."""
+    with ThreadPoolExecutor(2) as pool:
+        trained = pool.map(partial(train_stack, settings), stacks(settings, count))
+        return [each for stack in trained for each in stack]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from .digits import CLASSES, Examples, load_digits
 from .model import Weights, gradient, initial_weights
 from .settings import RECIPES, Settings
 
-MOMENTUM = 0.9
+MOMENTUM = np.array(0.9, np.float32)  # NumPy would convert a plain float at every step
 
 
 def train(

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -44,7 +43,7 @@ def serve(render: Callable[[], None]) -> None:
         show_error(error)
 
 
-@cache
+@st.cache_resource(show_spinner=False)
 def _prepare_process() -> str:
     """Once per server. Returns the style sheet."""
     use_one_thread()

@@ -13,7 +13,18 @@ from .measuring import memory_peaks, seconds
 def measure(rows, folder):
     table = folder / "generated.csv"
     fraud_shaped_table(rows).to_csv(table, index=False)
-    options = ["--label", "fraud_bool", "--split-by", "month", "--trials", "4", "--max-rounds", "30", "--jobs", "2"]
+    options = [
+        "--label",
+        "fraud_bool",
+        "--split-by",
+        "month",
+        "--trials",
+        "4",
+        "--max-rounds",
+        "30",
+        "--jobs",
+        "2",
+    ]
     process = subprocess.Popen(
         [*CHECKOUT, "record", table, *options, "--out", folder / f"{rows}.parquet"]
     )

@@ -13,7 +13,7 @@ def seconds(work):
 
 
 def side_by_side(repeats, **works):
-    """Median seconds of each, taking turns so that all meet the same machine. Each gets the turn."""
+    """Median seconds of each `work(turn)`, taking turns so that all meet the same machine."""
     times = {name: [] for name in works}
     for turn in range(repeats):
         for name, work in works.items():

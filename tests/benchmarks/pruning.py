@@ -1,4 +1,4 @@
-"""How the recommended pruning setting is chosen: on validation loss and time, never on test scores."""
+"""How the recommended pruning setting is chosen: on validation loss and time alone."""
 
 from itertools import product
 

@@ -32,6 +32,10 @@ def check(visits):
     return sorted(own.seconds for own in visits)
 
 
+def cpu_seconds(server):
+    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
 async def full_room(server, label, first_seed):
     reference = side_by_side(5, loop=reference_loop)["loop"]
     with memory_peaks(server.process.pid) as peaks:
@@ -52,8 +56,11 @@ async def control_changes(server):
     ]:
         async with visitor(server) as guest:
             await guest.open(address)
+            before = cpu_seconds(server)
             times = check([await guest.change("patience", value) for value in patiences])
-        print(f"patience change on {address}: {statistics.median(times) * 1e3:.0f} ms")
+            work = (cpu_seconds(server) - before) / len(times)
+        trip = statistics.median(times)
+        print(f"patience on {address}: {work * 1e3:.0f} ms of CPU, {trip * 1e3:.0f} ms round trip")
 
 
 async def studies_in_the_room(server):
@@ -77,13 +84,12 @@ async def studies_in_the_room(server):
 
 
 async def abandoned_study(server):
-    process = psutil.Process(server.process.pid)
     leaving = asyncio.ensure_future(visit(server, "/?seeds=100&seed=77777"))
     await asyncio.sleep(0.4)
     leaving.cancel()
-    before = process.cpu_times().user
+    before = cpu_seconds(server)
     await asyncio.sleep(3)
-    print(f"CPU after a visitor left a 100-seed study: {process.cpu_times().user - before:.2f} s")
+    print(f"CPU after a visitor left a 100-seed study: {cpu_seconds(server) - before:.2f} s")
 
 
 def mixed_address(rng):
