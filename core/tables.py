@@ -96,15 +96,20 @@ def _cells(text: str) -> list[pa.Array]:
                 quotechar='"',
                 escapechar='"',
                 parallel=False,
-            ).to_arrow_table(100_000)
+            )
+            # Padding a few long rows among many short ones could fill the memory.
+            if len(cells.columns) * text.count("\n") > 4 * len(text) + 1_000_000:
+                raise InputError(
+                    "The file is no table: most rows are far shorter than the longest."
+                )
+            columns = cells.to_arrow_table(100_000).columns
     except duckdb.Error as error:
         line = re.search(r"Line: (\d+)", str(error))
         raise InputError(
             "The file cannot be read as a table: a quotation mark is not closed, or a row has "
             f"more cells than those above it{f' (line {line[1]})' if line else ''}."
         ) from error
-    columns = cells.columns
-    del cells  # so that each column is freed as its trimmed copy is made
+    # Popped, so that each column is freed as its trimmed copy is made.
     return [trimmed(columns.pop(0)) for _ in range(len(columns))]
 
 

@@ -23,27 +23,29 @@ def offered(log: Sequence[Series]) -> list[Series]:
 
 def likeliest(log: Sequence[Series]) -> list[Series]:
     """The series that are equally likely to be the validation curve. Never a training curve."""
-    for role in "validation", "test", "unlabelled":
+    beside_training = any(series.meaning.role == "training" for series in log)
+    for role in ["validation", "test"] + ["unlabelled"] * (not beside_training):
         own = [series for series in log if series.meaning.role == role]
         curves = [series for series in own if len(series.values) > 1] or own
         if curves:
             rank = min(series.meaning.rank for series in curves)
-            return _without_training_set([s for s in curves if s.meaning.rank == rank], log)
+            curves = [series for series in curves if series.meaning.rank == rank]
+            return curves if beside_training else _without_training_set(curves)
     return []
 
 
-def _without_training_set(curves: list[Series], log: Sequence[Series]) -> list[Series]:
+def _without_training_set(curves: list[Series]) -> list[Series]:
     """XGBoost calls its sets validation_0, validation_1…, and one is usually the training set."""
-    named_training = any(series.meaning.role == "training" for series in log)
-    if named_training or not all(_NUMBERED_SET.search(s.name) and not s.problem for s in curves):
+    if not all(_NUMBERED_SET.search(s.name) and not s.problem for s in curves):
         return curves
     if len(curves) == 1:
-        return [] if never_worsens(curves[0]) else curves
+        lightgbm = "valid_" in curves[0].name  # which calls its training set "training"
+        return [] if never_worsens(curves[0]) and not lightgbm else curves
     if len({series.run for series in curves}) > 1:
         by_run = [
             [s for s in curves if s.run == run] for run in dict.fromkeys(s.run for s in curves)
         ]
-        return [series for own in by_run for series in _without_training_set(own, log)]
+        return [series for own in by_run for series in _without_training_set(own)]
     fitted = min(curves, key=lambda s: s.values[-1] * (-1 if maximizes(s) else 1))
     if fitted is not curves[0] and not never_worsens(fitted):
         return curves  # neither its place nor its shape marks it out

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -9,15 +10,16 @@ import pyarrow as pa
 from ..errors import InputError
 from ..tables import MOST_COLUMNS, Table, trimmed
 from .names import is_position
-
-MOST_CELLS = 10_000_000
+from .series import check_width
 
 
 def json_tables(text: str) -> list[Table]:
     try:
-        return list(_tables(_parse(text), ""))
+        tables = list(islice(_tables(_parse(text), ""), MOST_COLUMNS + 1))
     except RecursionError as error:
         raise InputError("The JSON is nested too deeply to be a training log.") from error
+    check_width(len(tables))
+    return tables
 
 
 def _parse(text: str) -> Any:
@@ -81,7 +83,7 @@ def _records(records: list[Any], path: str) -> Iterator[Table]:
                 continue
             name = parent + key
             if name not in columns:
-                _check_size(len(columns) + 1, len(records))
+                check_width(len(columns) + 1, len(records))
                 columns[name] = [None] * len(records)
             columns[name][row] = value
 
@@ -131,14 +133,8 @@ def _with_nan(values: list[Any]) -> list[Any]:
     return [float("nan") if value is None else value for value in values]
 
 
-def _check_size(columns: int, rows: int) -> None:
-    if columns > MOST_COLUMNS or columns * rows > MOST_CELLS:
-        raise InputError(
-            f"The log is too wide: the limit is {MOST_COLUMNS:,} series and {MOST_CELLS:,} cells."
-        )
-
-
 def _table(columns: dict[str, list[Any]]) -> Table:
+    check_width(len(columns))
     typed = {}
     for name, cells in columns.items():
         kinds = set(map(type, cells)) - {type(None)}

@@ -7,10 +7,12 @@ from typing import Literal
 Role = Literal["validation", "test", "unlabelled", "training", "bookkeeping"]
 
 _ROLE_WORDS: dict[Role, str] = {
-    "validation": "val valid validation validate eval evaluation dev holdout oof metrics cv",
+    "validation": "val valid validation validate eval evaluation dev holdout oof cv",
     "test": "test testing",
     "training": "train training learn trn",
 }
+_ROLES = {word: role for role, said in _ROLE_WORDS.items() for word in said.split()}
+_ULTRALYTICS_SCORE = re.compile(r"metrics\W(map|precision|recall|accuracy.top)", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"\b(lr|learning rate|runtime|time|timestamp|seconds?|sec|ms|elapsed|duration|std|stdv|grad"
     r"|flos|memory|mem|tokens|momentum|batch size|size|count|support|examples|samples)\b"
@@ -58,26 +60,19 @@ def split_run(name: str) -> tuple[str, str]:
 
 
 def _is_role(name: str) -> bool:
-    return any(words(name) in own.split() for own in _ROLE_WORDS.values())
+    return words(name) in _ROLES
 
 
 def role_of(name: str) -> Role:
-    own = words(name).split()
-    found = {role for role, said in _ROLE_WORDS.items() if set(said.split()) & set(own)}
-    if "metrics" in own and len(found) > 1 and not re.search(r"\b(val|eval)", words(name)):
-        found.discard("validation")  # "metrics/" alone is Ultralytics' validation
-    if "cv" in own and "training" in found:
-        return "training"
-    if "training" in found and "validation" in found:
-        # "train/val_loss" is filed under training; "eval_train_loss" is scored on training data.
-        marks = [word for word in own if _is_role(word)]
-        return "training" if marks[-1] in _ROLE_WORDS["training"].split() else "validation"
-    order: tuple[Role, ...] = ("training", "test", "validation")
-    return next((role for role in order if role in found), "unlabelled")
+    marks = [_ROLES[word] for word in words(name).split() if word in _ROLES]
+    if not marks:
+        return "validation" if _ULTRALYTICS_SCORE.match(name.strip()) else "unlabelled"
+    # The last word wins: "train/val_loss" is validation, and "eval_train_loss" is not.
+    return marks[-1]
 
 
 def meaning_of(name: str) -> Meaning:
-    metric = " ".join(word for word in words(name).split() if not _is_role(word))
+    metric = " ".join(word for word in words(name).split() if word not in {*_ROLES, "metrics"})
     is_metric = _LOSS.search(metric) or _ERROR.search(metric) or _SCORE.search(metric)
     derived = re.search(r"(?i)__(min|max)$", name) or re.search(r"\b(best|std|stdv)\b", metric)
     if derived or is_position(name) or (_BOOKKEEPING.search(metric) and not is_metric):
@@ -89,7 +84,8 @@ def meaning_of(name: str) -> Meaning:
     elif _ERROR.search(metric):
         rank, maximize = 3, False
     elif _SCORE.search(metric):
-        rank, maximize = (1 if metric.startswith("map50 95") else 4), True  # beats partial losses
+        # A detector has no total loss, and its usual score says more than a part of the loss.
+        rank, maximize = (1 if re.search(r"map\D*(50 95|0 5 0 95)", metric) else 4), True
     else:
         return Meaning(role_of(name), metric, 5, None)
     per_batch = metric.endswith(" step")

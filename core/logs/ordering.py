@@ -30,9 +30,8 @@ def in_training_order(series: Series) -> list[Series]:
     for part in np.split(np.arange(len(counter)), restarts)[1:]:
         earlier = runs[-1]
         if counter[part[0]] > counter[earlier[0]]:
-            since = earlier[counter[earlier][::-1].argmin() * -1 - 1 :]  # the latest count-up
-            replaced = since[counter[since] >= counter[part[0]]]
-            runs[-1] = np.append(np.setdiff1d(earlier, replaced), part)
+            last_good = np.flatnonzero(counter[earlier] < counter[part[0]])[-1]
+            runs[-1] = np.append(earlier[: last_good + 1], part)
             notes.add(
                 "The run was resumed from a checkpoint; repeated epochs count once, as redone."
             )

@@ -1,24 +1,19 @@
 """One reader for every log: text to tables, then each table to its series."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from ..errors import InputError, listed
+from ..errors import InputError
 from ..files import check_size, decode, read_file
-from ..numbers import Numbers
-from ..tables import MOST_COLUMNS, Table, read_delimited
+from ..tables import read_delimited
 from . import names
+from .extraction import series_of
 from .json_tables import json_tables
-from .ordering import in_training_order
 from .series import Series
 
 MOST_MEGABYTES = 20
-_MOST_GROUPS = 200
 # JSON from the first character on, or below a few lines of title or a pasted code fence.
 _JSON_START = re.compile(
     r"""\s*(?=\{\s*["'}]|\[\s*[-\d\[\]{"Nn])|(.*\n){1,3}?(?=[\[{]\s*\n|\[?\{")"""
@@ -55,124 +50,10 @@ def parse_log(content: bytes, file_name: str = "") -> list[Series]:
     text = decode(content)
     start = _JSON_START.match(text)
     tables = json_tables(text[start.end() :].rstrip("`\n ")) if start else [read_delimited(text)]
-    if len(tables) > MOST_COLUMNS:
-        raise InputError(f"The log has more than {MOST_COLUMNS:,} series, which is the limit.")
-    found = [series for table in tables if table.rows for series in _series_of(table)]
+    found = [series for table in tables if table.rows for series in series_of(table)]
     if not found:
         raise InputError("The log holds no series of numbers, such as a loss for each epoch.")
     return _settle_unlabelled(found, Path(file_name).stem)
-
-
-def _series_of(table: Table) -> Iterator[Series]:
-    numeric: dict[str, Numbers] = {}
-    labels: dict[str, pd.Series] = {}
-    for name in table.columns:
-        try:
-            numbers = table.numbers(name)
-        except InputError as error:
-            if names.is_position(name):
-                raise
-            run, metric = names.split_run(name)
-            yield Series(name, names.meaning_of(metric), np.zeros(2), run, problem=str(error))
-            continue
-        if numbers is None or names.names_a_run(name):
-            labels[name] = table.columns[name].to_pandas()
-        elif numbers.present.any():
-            numeric[name] = numbers
-
-    positions = {name: numeric.pop(name).values for name in _position_columns(numeric)}
-    _refuse_table_of_runs(table, positions)
-    groups = _groups(labels, table.rows)
-    if len(groups) == 1:
-        numeric = _with_divergence(numeric, positions)
-    if len(groups) * len(numeric) > MOST_COLUMNS:
-        raise InputError(f"The log has more than {MOST_COLUMNS:,} series, which is the limit.")
-    for (group_run, group), rows in groups.items():
-        for column, numbers in numeric.items():
-            checks = rows[numbers.present[rows]]
-            run, metric = names.split_run(column)
-            metric = (
-                group if group and column.lower() == "value" else f"{group}/{metric}".strip("/")
-            )
-            run = group_run or run
-            name = column if not (group or group_run) else f"{run} - {metric}" if run else metric
-            if len(checks):
-                own = {key: at[checks] for key, at in positions.items()}
-                series = Series(name, names.meaning_of(metric), numbers.values[checks], run, own)
-                yield from in_training_order(series)
-
-
-def _position_columns(numeric: dict[str, Numbers]) -> list[str]:
-    def counts(name: str) -> bool:
-        values = numeric[name].values
-        return names.is_row_index(name) and len(numeric) > 1 and bool((values % 1 == 0).all())
-
-    return [name for name in numeric if names.is_position(name) or counts(name)]
-
-
-def _refuse_table_of_runs(table: Table, positions: dict[str, np.ndarray]) -> None:
-    """Rows that differ in name or settings, and do not advance through training, are runs."""
-    named = [at for name, at in positions.items() if not names.is_row_index(name)]
-    steps = [np.diff(at[np.isfinite(at)]) for at in named]
-    advancing = any(max((s > 0).mean(), (s < 0).mean()) > 0.7 for s in steps if len(s))
-    distinct = {
-        name: len(cells.unique())
-        for name, cells in table.columns.items()
-        if names.describes_a_run(name)
-    }
-    ids = [name for name, n in distinct.items() if n == table.rows and names.names_a_run(name)]
-    settings = [name for name, n in distinct.items() if n > 1 and not names.names_a_run(name)]
-    telling = ids or (
-        settings if not advancing and not any(map(names.names_a_run, distinct)) else []
-    )
-    if telling and table.rows > 1:
-        raise InputError(
-            f"This is a table of runs, not a curve: its rows differ in {listed(telling, 3)}. "
-            "Export one run's history, with a row for each epoch or step."
-        )
-
-
-def _groups(labels: dict[str, pd.Series], count: int) -> dict[tuple[str, str], np.ndarray]:
-    """The rows of each (run, metric) in a long table, whose repeating labels tell them apart."""
-    keys = {}
-    for name, cells in labels.items():
-        distinct = cells.dropna().unique()
-        if not 1 < len(distinct) <= _MOST_GROUPS:
-            continue
-        if names.names_a_run(name) or any(names.is_metric_label(str(cell)) for cell in distinct):
-            keys[name] = cells.fillna("").astype(str).str.removesuffix(".0")
-    if not keys:
-        return {("", ""): np.arange(count)}
-    # A "name" column can hold runs or metrics.
-    run_keys = {
-        key
-        for key, cells in keys.items()
-        if names.names_a_run(key) and not all(map(names.is_metric_label, cells.unique()))
-    }
-    groups = {}
-    for values, rows in pd.DataFrame(keys).groupby(list(keys), sort=False):
-        pairs = list(zip(keys, map(str, values), strict=True))
-        of_run = [(k, v) for k, v in pairs if k in run_keys]
-        run = ", ".join(f"{key} {value}" if value.isdigit() else value for key, value in of_run)
-        group = "/".join(value for key, value in pairs if (key, value) not in of_run)
-        groups[run, group] = rows.index.to_numpy()
-    return groups
-
-
-def _with_divergence(
-    numeric: dict[str, Numbers], positions: dict[str, np.ndarray]
-) -> dict[str, Numbers]:
-    """pandas writes NaN as an empty cell: losses that all fall blank as epochs go on diverged."""
-    losses = {name: n for name, n in numeric.items() if "loss" in names.words(name)}
-    if not losses or not positions or any(names.split_run(name)[0] for name in losses):
-        return numeric
-    ends = {int(numbers.present.sum()) for numbers in losses.values()}
-    unbroken = all(numbers.present[: max(ends)].all() for numbers in losses.values())
-    if not unbroken or not all(numbers.present[0] for numbers in numeric.values()):
-        return numeric
-    return numeric | {
-        name: replace(n, present=np.ones_like(n.present)) for name, n in losses.items()
-    }
 
 
 def _settle_unlabelled(found: list[Series], file_stem: str) -> list[Series]:

@@ -5,7 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..errors import InputError
+from ..tables import MOST_COLUMNS
 from .names import Meaning, split_run
+
+MOST_CELLS = 10_000_000
+
+
+def check_width(series: int, rows: int = 1) -> None:
+    if series > MOST_COLUMNS or series * rows > MOST_CELLS:
+        raise InputError(
+            f"The log is too wide: the limit is {MOST_COLUMNS:,} series and {MOST_CELLS:,} cells."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +32,7 @@ class Series:
     @property
     def monitor(self) -> str:
         """The name that a framework's callback would watch."""
-        if self.meaning.role == "unlabelled":
+        if self.meaning.role == "unlabelled" or self.meaning.metric in ("", "value"):
             return "val_accuracy" if self.meaning.maximize else "val_loss"
         return re.sub(r" \(run \d+\)$", "", split_run(self.name)[1])
 

@@ -139,5 +139,5 @@ def check_target(means: dict[str, Means]) -> TargetCheck:
     return TargetCheck(
         tuned.seconds / pruned.seconds,
         article.seconds / pruned.seconds,
-        pruned.test_log_loss / min(tuned.test_log_loss, article.test_log_loss) - 1,
+        pruned.test_log_loss / (min(tuned.test_log_loss, article.test_log_loss) or 1) - 1,
     )

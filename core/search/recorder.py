@@ -5,7 +5,7 @@ import platform
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -138,15 +138,21 @@ def _workers(jobs: int, scheduler: str | None) -> Iterator[joblib.Parallel]:
         ) from error
 
 
-def _dask_client(address: str) -> Any:
+@contextmanager
+def _dask_client(address: str) -> Iterator[None]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise InputError("Dask is not installed. Run: pip install 'dask[distributed]'") from error
     try:
-        return Client(address, timeout=10)
+        client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler at {address!r}: {first_line(error)}") from error
+    try:
+        with client:
+            yield
+    except (KilledWorker, CancelledError) as error:
+        raise BrokenExecutor from error
 
 
 def _announce_table(table: dict[str, Any]) -> None:

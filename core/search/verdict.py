@@ -5,9 +5,8 @@ from .compare import Comparison, Estimate
 
 def cost(times_cheaper: Estimate) -> str:
     ratio = times_cheaper.value
-    if times_cheaper.verdict == "no difference that can be told":
-        return f"not clearly cheaper ({ratio:.1f}×)"
-    return f"{ratio:.1f}× cheaper" if ratio >= 1 else f"{1 / ratio:.1f}× dearer"
+    said = f"{ratio:.1f}× cheaper" if ratio >= 1 else f"{1 / ratio:.1f}× dearer"
+    return said if times_cheaper.verdict in ("better", "worse") else f"{said} (not reliably)"
 
 
 def verdict(comparison: Comparison, patience: int) -> str:

@@ -69,7 +69,7 @@ def line_layers(data: str, x: Spec, y: Spec) -> list[Spec]:
         )
 
     return [
-        drawn("datum.check >= facts.trained", strokeWidth=2, opacity=0.42),
+        drawn("datum.check >= facts.trained", strokeWidth=2, opacity=0.52),
         drawn("datum.check <= facts.trained", strokeWidth=3.5),
         layer(
             data,

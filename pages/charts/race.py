@@ -50,7 +50,7 @@ def _lanes_panel() -> Spec:
 
 def _scores_panel() -> Spec:
     x = field("x", scale=_CLOCK, axis={"title": "CPU seconds", "format": ",~f"})
-    axis = {"title": None, "format": expr("facts.format")}
+    axis = {"title": None, "labelExpr": "format(datum.value, facts.format)"}
     y = field("value", scale=FITTED | {"clamp": True}, axis=axis)
     steps = mark("line", interpolate="step-after", strokeWidth=3)
     begun, so_far = "datum.since <= now", {"x": "min(datum.seconds, now)"}

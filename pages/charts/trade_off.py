@@ -37,7 +37,10 @@ def _trade_off_spec() -> Spec:
             "tickCount": 4,
         },
     }
-    y = {"scale": FITTED | {"clamp": True}, "axis": {"title": None, "format": expr("facts.format")}}
+    y = {
+        "scale": FITTED | {"clamp": True},
+        "axis": {"title": None, "labelExpr": "format(datum.value, facts.format)"},
+    }
     place = {"x": field("seconds", **x), "y": field("value", **y)}
     dots = layer("patiences", mark("circle", color=KEPT, size=45, opacity=1), **place)
     dots["encoding"]["tooltip"] = [

@@ -165,4 +165,6 @@ def lines_to_paste(trial: Trial) -> None:
     wish = Wish(sources[source], trial.min_delta, trial.histories[0].maximize, trial.series.monitor)
     snippet = SNIPPETS[library](wish)
     st.code(snippet.code, wrap_lines=True)
-    st.markdown(snippet.note)
+    st.markdown(
+        f"{snippet.note} Patience carries over only if you validate as often as in the log."
+    )

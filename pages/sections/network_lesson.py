@@ -31,7 +31,7 @@ def results(run: Run, rule: Rule) -> None:
         ),
         (
             "Memorised",
-            f"{memorised} of {wrong}",
+            f"{memorised} of {wrong}" if wrong else "0",
             f"{run.memorised[-1]} at the end" if wrong else "no wrong labels",
         ),
         ("Epochs saved", str(run.epochs_done - result.outcome.trained), f"of {run.epochs_done}"),

@@ -1,11 +1,12 @@
 """The recording on show: a shipped one, which all visitors share, or a visitor's own upload."""
 
 from functools import lru_cache, partial
+from threading import Lock
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.search.compare import by_patience, compare
+from core.search.compare import Comparison, Means, by_patience, compare
 from core.search.recording import Recording, parse_recording, read_recording, shipped_recordings
 from core.search.replay import Replay
 
@@ -21,8 +22,17 @@ class Source:
     def __init__(self, name: str, recording: Recording) -> None:
         self.name, self.recording = name, recording
         self.replay = Replay(recording)
-        self.compare = lru_cache(maxsize=64)(partial(compare, self.replay))
-        self.by_patience = lru_cache(maxsize=16)(partial(by_patience, self.replay))
+        self._compare = lru_cache(maxsize=64)(partial(compare, self.replay))
+        self._by_patience = lru_cache(maxsize=16)(partial(by_patience, self.replay))
+        self._lock = Lock()  # visitors who ask at the same moment share one computation
+
+    def compare(self, patience: int, budget: int) -> Comparison:
+        with self._lock:
+            return self._compare(patience, budget)
+
+    def by_patience(self, budget: int) -> dict[int, Means]:
+        with self._lock:
+            return self._by_patience(budget)
 
 
 @st.cache_resource(max_entries=8, show_spinner="Reading the recording…")

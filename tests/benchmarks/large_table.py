@@ -1,5 +1,6 @@
 """The command for Bank Account Fraud, on generated tables of its shape."""
 
+import shlex
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,22 +10,13 @@ from tests.support.tables import fraud_shaped_table
 
 from .measuring import memory_peaks, seconds
 
+OPTIONS = "--label fraud_bool --split-by month --trials 4 --max-rounds 30 --jobs 2"
+
 
 def measure(rows, folder):
     table = folder / "generated.csv"
     fraud_shaped_table(rows).to_csv(table, index=False)
-    options = [
-        "--label",
-        "fraud_bool",
-        "--split-by",
-        "month",
-        "--trials",
-        "4",
-        "--max-rounds",
-        "30",
-        "--jobs",
-        "2",
-    ]
+    options = shlex.split(OPTIONS)
     process = subprocess.Popen(
         [*CHECKOUT, "record", table, *options, "--out", folder / f"{rows}.parquet"]
     )

@@ -16,6 +16,7 @@ from core.network.training import use_one_thread
 from core.search.recording import shipped_recordings
 from tests.support.reference import reference_loop
 from tests.support.server import CHECKOUT, ROOT, running_server
+from tests.support.tour import TABS
 from tests.support.visitor import visit, visitor
 
 from .measuring import megabytes, memory_peaks, side_by_side
@@ -24,7 +25,6 @@ BARE_PAGE = """
 import altair as alt, pandas as pd, streamlit as st
 st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2]})).mark_line().encode(x="x", y="x"))
 """
-TABS = ["How+sure%3F", "Every+patience", "One+trial", "All+recordings", "Use+it"]
 
 
 def check(visits):

@@ -62,6 +62,11 @@ SHAPES = {
     ),
     "json lines": ("\n".join(map(json.dumps, EVALUATIONS)), "eval_loss"),
     "lightgbm": (json.dumps({"training": {"l2": TRAIN}, "valid_1": {"l2": VAL}}), "valid_1/l2"),
+    "yolov5": (csv({"val/obj_loss": TRAIN, "metrics/mAP_0.5:0.95": SCORE}), "metrics/mAP_0.5:0.95"),
+    "checkpoints": (
+        csv({"model": list("abcdefghijkl"), "step": EPOCHS, "val_loss": VAL}),
+        "val_loss",
+    ),
     "lightgbm cv": (json.dumps({"valid l2-mean": VAL, "valid l2-stdv": TRAIN}), "valid l2-mean"),
     "xgboost": (
         json.dumps({"validation_0": {"logloss": TRAIN}, "validation_1": {"logloss": VAL}}),
@@ -192,6 +197,8 @@ RUNS = csv({"Step": EPOCHS, "a - val_loss": VAL, "b - val_loss": [*VAL[:6], *[No
             "",
             "equally likely.*'eval_a_loss', 'eval_b",
         ),
+        (csv({"metrics/loss": TRAIN, "train_acc": SCORE}), "", "no validation curve"),
+        ("network,val_loss\nsmall,0.5\nwide,0.4\ndeep,0.45\n", "", "table of runs"),
         (RUNS, "", "several runs"),
         (
             csv({"seed": [1] * 12 + [2] * 12, "epoch": EPOCHS * 2, "val_loss": VAL * 2}),

@@ -70,6 +70,7 @@ def test_a_table_of_words_keeps_its_first_rows():
         ("a,b\n1,$20\n2,$30\n", "'\\$20' in row 1 is text"),
         ('a,b\n1,"1,234"\n2,"5,678"\n', "decimal or thousands"),
         ("a,b\n1,2\n2,3,5\n3,4\n", "more cells"),
+        pytest.param("a," * 4000 + "\n1" * 100_000, "no table", id="padding"),
         (" \n\n", "empty"),
         ("a\0b", "binary"),
     ],

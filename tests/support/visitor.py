@@ -15,6 +15,7 @@ class Visit:
     seconds: float = 0.0
     first_chart: float | None = None  # seconds
     charts: int = 0
+    themed: bool = False
     texts: list = field(default_factory=list)
     errors: list = field(default_factory=list)
 
@@ -48,6 +49,7 @@ class Visitor:
             if message.WhichOneof("type") == "script_finished":
                 visit.seconds = perf_counter() - started
                 return visit
+            visit.themed |= bool(message.new_session.custom_theme.dark.primary_color)
             self._note(message.delta.new_element, visit, perf_counter() - started)
 
     def _note(self, element, visit, seconds):

@@ -69,7 +69,7 @@ class LightGBMLearner:
         booster.add_valid(self.validation_set, "again")
         scoring = thread_time() - started
         growing = curves.train_seconds * curves.adds_tree
-        validation = scoring * growing / growing.sum()
+        validation = scoring * growing / (growing.sum() or 1)
         test = validation * self.test_set.num_data() / self.validation_set.num_data()
         curves.monitor_seconds[:] += validation
         curves.train_seconds[:] = np.maximum(curves.train_seconds - validation - test, 0)

@@ -1,0 +1,22 @@
+"""Start the app with the given command in the current folder, and visit every page and tab."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from .server import running_server
+from .visitor import visit
+
+TABS = ["How+sure%3F", "Every+patience", "One+trial", "All+recordings", "Use+it"]
+ADDRESSES = [
+    "/your_run",
+    "/?noise=20&seeds=10&cross_check=true",
+    *(f"/search?tab={tab}" for tab in TABS),
+]
+
+if __name__ == "__main__":
+    with running_server(sys.argv[1:], Path.cwd()) as server:
+        for address in ADDRESSES:
+            seen = asyncio.run(visit(server, address))
+            assert seen.charts and seen.themed and not seen.errors, server.log.read_text()
+    print(f"{len(ADDRESSES)} addresses served")
