@@ -18,5 +18,5 @@ if __name__ == "__main__":
     with running_server(sys.argv[1:], Path.cwd()) as server:
         for address in ADDRESSES:
             seen = asyncio.run(visit(server, address))
-            assert seen.charts and seen.themed and not seen.errors, server.log.read_text()
+            assert seen.charts and seen.themed and not seen.errors, (seen, server.log.read_text())
     print(f"{len(ADDRESSES)} addresses served")
