@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import reduce
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -52,7 +53,9 @@ def read_delimited(text: str) -> Table:
     header = head[top] if _is_header(head[top:]) else (None,) * len(columns)
     last = [column[-1].as_py() for column in columns]
     footer = len(columns) > 1 and _extent(last) == 1 and not _is_value(last[0])
-    columns = [column[top + any(header) : len(column) - footer] for column in columns]
+    # Filtered, not sliced: older Arrow versions garble sliced text in `if_else`.
+    rows = np.arange(len(columns[0]))
+    _keep_rows(columns, pa.array((rows >= top + any(header)) & (rows < len(rows) - footer)))
     repeats = [pc.equal(c, name) for c, name in zip(columns, header, strict=True) if name]
     if repeats:
         _keep_rows(columns, pc.invert(reduce(pc.and_, repeats).fill_null(False)))
