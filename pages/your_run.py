@@ -6,10 +6,10 @@ from core.logs.choosing import usable
 from pages.sections.log_advice import (
     FIRST_PATIENCE,
     advice,
+    cautions_and_marks,
     chart,
     every_patience,
     lines_to_paste,
-    marks_and_cautions,
     rule_controls,
 )
 from pages.sections.log_source import choose_curve, read_source, why_no_curve
@@ -41,7 +41,7 @@ def render() -> None:
     with places.answer:
         advice(trial, log)
     with places.more:
-        marks_and_cautions(trial)
+        cautions_and_marks(trial)
     every_patience(trial)
     lines_to_paste(trial)
 

@@ -9,18 +9,18 @@ from ..stopping import History
 from .choosing import never_worsens
 from .series import Series
 
-MARGIN = 2
-SHARE_OF_BEST = 0.5
+MARGIN = 3
+SHARE_OF_BEST = 0.25
 
 
 def recommend(histories: Sequence[History]) -> int:
-    """Twice the patience that was needed, and at least half the time it took to reach the best.
+    """Three times the patience that was needed, and at least a quarter of the way to the best.
 
     One run can be lucky and improve without a pause. The second term covers that: pauses grow
     with the time a run takes.
 
     >>> recommend([History([5, 4, 4, 4, 3, 9, 9])])
-    6
+    9
     """
     needed = max(history.patience_needed() for history in histories)
     latest = max(int(history.improved[-1]) for history in histories)

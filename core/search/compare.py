@@ -45,6 +45,12 @@ class Difference:
     test_log_loss: Estimate
     test_recall: Estimate
 
+    @property
+    def bears_out_the_article(self) -> bool:
+        """Half the time or less, and no score that is clearly worse."""
+        scores = self.test_log_loss.verdict, self.test_recall.verdict
+        return self.times_cheaper.value >= 2 and "worse" not in scores
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -41,7 +41,7 @@ class Ending:
 
 def trial_endings(replay: Replay, strategy: Strategy, trial: int) -> Ending:
     """What a strategy does with one trial, when all run in the order they were drawn."""
-    search, trees = replay.run(strategy), np.append(0, replay.recording.trees[trial])
+    search, trees = replay.run(strategy), np.insert(replay.recording.trees[trial], 0, 0)
     ended, kept = int(search.ended[0, trial]), int(search.kept[0, trial])
     useful = replay.histories[trial].best_so_far()[ended - 1] if kept else 0
     return Ending(ended, kept, int(trees[ended]), int(trees[ended] - trees[useful]))

@@ -3,6 +3,7 @@
 from .vega import Spec
 
 TICKS_PER_SECOND = 33
+_TICK = f"timer{{{1000 // TICKS_PER_SECOND}}}"
 
 
 def _pressed(name: str) -> str:
@@ -18,7 +19,6 @@ def playback(first: int, last: int, unit: str, per_second: str, limit: str = "")
 
     `per_second` and `limit` are expressions: its speed, and how far it may go for now.
     """
-    tick = f"timer{{{1000 // TICKS_PER_SECOND}}}"
     ended = f"playhead >= {last}"
     advanced = (
         f"min(playhead + ({per_second}) / {TICKS_PER_SECOND}, max(playhead, {limit or last}))"
@@ -40,7 +40,7 @@ def playback(first: int, last: int, unit: str, per_second: str, limit: str = "")
         },
         {
             **_button("play", "Pause", "Play or pause"),
-            "on": [{"events": tick, "update": f"playing && !({ended}) ? 'Pause' : 'Play'"}],
+            "on": [{"events": _TICK, "update": f"playing && !({ended}) ? 'Pause' : 'Play'"}],
         },
         _button("restart", "Restart", "Restart"),
         _button("back", "‹", "Step back"),
@@ -50,7 +50,7 @@ def playback(first: int, last: int, unit: str, per_second: str, limit: str = "")
             "value": first,
             "bind": {"input": "range", "min": first, "max": last, "step": 1, "name": unit},
             "on": [
-                {"events": tick, "update": f"playing ? {advanced} : playhead"},
+                {"events": _TICK, "update": f"playing ? {advanced} : playhead"},
                 {"events": _pressed("play"), "update": f"{ended} ? {first} : playhead"},
                 {"events": _pressed("back"), "update": f"max(floor(playhead) - 1, {first})"},
                 {"events": _pressed("forward"), "update": f"min(floor(playhead) + 1, {last})"},
@@ -67,5 +67,5 @@ def phase(name: str, condition: str, seconds: float) -> Spec:
     return {
         "name": name,
         "value": 0,
-        "on": [{"events": f"timer{{{1000 // TICKS_PER_SECOND}}}", "update": update}],
+        "on": [{"events": _TICK, "update": update}],
     }

@@ -70,10 +70,15 @@ def _best_epochs_spec() -> Spec:
     bars = layer(
         "counts",
         mark("rect", color=INK, opacity=0.7),
-        derive={"start": "datum.epoch - 0.5", "end": "datum.epoch + 0.5"},
+        "",
+        {"start": "datum.epoch - 0.5", "end": "datum.epoch + 0.5"},
         x=field("start", scale=scale, axis={"title": "Best epoch"}),
         x2={"field": "end"},
-        y=field("seeds", axis={"title": None, "format": "d", "tickMinStep": 1}),
+        y=field(
+            "seeds",
+            scale={"domain": expr("[0, facts.most]")},
+            axis={"title": None, "format": "d", "tickMinStep": 1},
+        ),
         y2={"datum": 0},
     )
     return _titled("'Seeds with each best epoch'", [bars])
@@ -84,7 +89,7 @@ def show_best_epochs(results: list[Result], epochs: int) -> None:
     counts: Columns = {"epoch": best, "seeds": seeds}
     show(
         _best_epochs_spec(),
-        {"epochs": epochs},
+        {"epochs": epochs, "most": seeds.max(initial=1)},
         {"counts": counts},
         "How the best epoch varies by seed.",
     )

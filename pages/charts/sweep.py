@@ -37,8 +37,7 @@ def _spec(number_format: str, log: bool) -> Spec:
     y = field("value", scale=FITTED, axis={"title": None, "format": number_format, "tickCount": 4})
     chosen = "datum.main && datum.patience == facts.patience"
     tooltip = [words("series"), field("patience"), field("value", format=number_format)]
-    points = layer("sweep", mark("circle", size=120, opacity=0), x=x, y=y)
-    points["encoding"]["tooltip"] = tooltip
+    points = layer("sweep", mark("circle", size=120, opacity=0), x=x, y=y, tooltip=tooltip)
     layers = [
         layer(
             "sweep",

@@ -42,12 +42,10 @@ def _trade_off_spec() -> Spec:
         "axis": {"title": None, "labelExpr": "format(datum.value, facts.format)"},
     }
     place = {"x": field("seconds", **x), "y": field("value", **y)}
-    dots = layer("patiences", mark("circle", color=KEPT, size=45, opacity=1), **place)
-    dots["encoding"]["tooltip"] = [
-        field("patience"),
-        field("seconds", format=".1f"),
-        field("value", format=".4f"),
-    ]
+    tooltip = [field("patience"), field("seconds", format=".1f"), field("value", format=".4f")]
+    dots = layer(
+        "patiences", mark("circle", color=KEPT, size=45, opacity=1), **place, tooltip=tooltip
+    )
     layers = [
         layer(
             "patiences", mark("line", color=KEPT, strokeWidth=2), **place, order=field("patience")

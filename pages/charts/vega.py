@@ -63,7 +63,7 @@ def layer(
     where: str = "",
     derive: dict[str, str] | None = None,
     /,
-    **encoding: Spec,
+    **encoding: Any,
 ) -> Spec:
     transform: list[Spec] = [{"filter": where}] if where else []
     transform += [{"calculate": value, "as": name} for name, value in (derive or {}).items()]

@@ -97,7 +97,7 @@ def advice(trial: Trial, log: Log) -> None:
     st.markdown(
         f"In hindsight, **{needed:,}** was the least that reached {goal}{across}. Your next run "
         "will differ, so this adds a margin.",
-        help=f"At least {MARGIN} times what was needed, and at least half the "
+        help=f"At least {MARGIN} times what was needed, and at least a quarter of the "
         "checks that it took to get there.",
     )
     saved = 1 - outcome.trained / history.checks
@@ -107,9 +107,11 @@ def advice(trial: Trial, log: Log) -> None:
     )
 
 
-def marks_and_cautions(trial: Trial) -> None:
+def cautions_and_marks(trial: Trial) -> None:
     series, history = trial.series, trial.histories[0]
     outcome = history.stop(trial.patience)
+    if said := cautions(series, history):
+        st.warning("\n\n".join(map(plain, said)))
     marks = {"Kept": outcome.kept, "Stopped": outcome.stopped, "Best": outcome.best}
     rows = [
         {
@@ -122,8 +124,6 @@ def marks_and_cautions(trial: Trial) -> None:
         if check
     ]
     show_table(rows, "The kept, stopped and best checks.")
-    if said := cautions(series, history):
-        st.warning("\n\n".join(map(plain, said)))
 
 
 def every_patience(trial: Trial) -> None:

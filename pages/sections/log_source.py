@@ -1,6 +1,7 @@
 """The log on show, and the curve chosen from it. A visitor's log lives only in their session."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import streamlit as st
 
@@ -21,6 +22,11 @@ class Log:
     is_example: bool = False
 
 
+@lru_cache(maxsize=1)
+def _example(text: str) -> Log:
+    return Log("example", parse_log(text.encode()), is_example=True)
+
+
 def read_source() -> Log:
     upload, paste = st.columns([3, 2], gap="medium")
     files = upload.file_uploader(
@@ -39,7 +45,7 @@ def read_source() -> Log:
     if not files and not pasted.strip():
         st.session_state.pop("own_log", None)
         *_, run = growing_run(Settings(STORY_SEED, NOISY), status)
-        return Log("example", parse_log(run_csv(run, Rule()).encode()), is_example=True)
+        return _example(run_csv(run, Rule()))
 
     identity = " ".join(file.file_id for file in files) or str(hash(pasted))
     held: Log | None = st.session_state.get("own_log")

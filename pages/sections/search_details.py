@@ -20,7 +20,7 @@ from ..charts.strategies import SHORT_NAMES
 from ..charts.trade_off import show_trade_off
 from ..charts.trial import show_trial
 from ..shell.address import linked
-from ..shell.layout import download, show_table
+from ..shell.layout import control_row, download, show_table
 from ..shell.text import plain
 from .search_race import View
 from .search_source import shipped
@@ -34,9 +34,8 @@ def details(view: View) -> None:
         "All recordings": _overview,
         "Use it": _downloads,
     }
-    for tab, section in zip(
-        st.tabs(list(sections), on_change="rerun", **linked("tab")), sections.values(), strict=True
-    ):
+    tabs = st.tabs(list(sections), on_change="rerun", **linked("tab"))
+    for tab, section in zip(tabs, sections.values(), strict=True):
         if tab.open:
             with tab:
                 section(view)
@@ -125,13 +124,11 @@ def _overview(_: View) -> None:
         source = shipped(name)
         about = source.recording.about
         comparison = source.compare(ARTICLE_PATIENCE, source.recording.trials)
-        stopping, target = (
-            comparison.against_tuned["early_stopping"],
-            check_target(comparison.means),
-        )
+        stopping = comparison.against_tuned["early_stopping"]
+        target = check_target(comparison.means)
         credits[about.title] = about.credit
         met += not target.misses
-        halved += stopping.times_cheaper.value >= 2 and stopping.test_log_loss.verdict != "worse"
+        halved += stopping.bears_out_the_article
         rows.append(
             {
                 "Recording": f"{about.title}, {SPACES[about.library].title}",
@@ -171,7 +168,7 @@ def _downloads(view: View) -> None:
         wrap_lines=True,
     )
     by_name = {SHORT_NAMES[key]: own for key, own in view.strategies.items()}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with control_row():
         name = st.segmented_control(
             "Strategy", list(by_name), default="pruning", required=True, **linked("strategy")
         )

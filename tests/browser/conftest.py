@@ -27,7 +27,7 @@ def server(browser):
 
 @pytest.fixture
 def open_page(browser, server):
-    """Every test also checks that the page raised nothing and asked no other host for anything."""
+    """Every test also checks that the page and Vega raised nothing, and asked no other host."""
     pages, faults = [], []
 
     def opened(address, viewport=chromium.LAPTOP, theme="light"):
@@ -38,6 +38,7 @@ def open_page(browser, server):
             "request",
             lambda r: r.url.startswith((server.url, "blob:", "data:")) or faults.append(r.url),
         )
+        page.on("console", lambda note: note.text.startswith("WARN") and faults.append(note.text))
         page.goto(server.url + address)
         expect(page.locator(chromium.PLAYER)).to_be_visible()
         expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()

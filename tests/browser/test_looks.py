@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.chromium import LAPTOP, PHONE, PLAYER
+from tests.support.tour import TABS
 
 ADDRESSES = ["/?noise=20&seeds=10", "/search", "/your_run"]
 
@@ -34,6 +35,12 @@ def test_axe_finds_nothing(open_page, address, theme):
     faults = [(fault["id"], node["html"]) for fault in found for node in fault["nodes"]]
     # The upload widget's roles are Streamlit's own markup.
     assert [fault for fault in faults if "stFileUploaderDropzone" not in fault[1]] == []
+
+
+@pytest.mark.parametrize("tab", TABS[1:3])
+def test_the_other_search_charts_draw(open_page, tab):
+    chart = open_page(f"/search?tab={tab}").get_by_role("tabpanel").locator("svg.marks")
+    expect(chart).to_contain_text("pruning")
 
 
 def test_names_in_a_log_stay_text(open_page):

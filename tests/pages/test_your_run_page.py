@@ -21,7 +21,7 @@ def test_a_pasted_log(paste, open_page):
     app = paste(LOG, patience=2)
     assert app.selectbox[0].value == "val_loss"
     assert "stops at check 4 and keeps check 2, missing the best at 5" in words(app)
-    assert "Use patience 6." in words(app) and "patience=6" in app.code[0].value
+    assert "Use patience 9." in words(app) and "patience=9" in app.code[0].value
     assert app.table[0].value["In your log"].tolist() == ["epoch 1", "epoch 3", "epoch 4"]
     assert "For this example" in words(open_page("your_run"))
 
@@ -43,7 +43,7 @@ def test_several_files_are_advised_together(open_page):
     app = open_page("your_run")
     files = [("a.csv", LOG.encode(), "text/csv"), ("b.csv", slower.encode(), "text/csv")]
     app.file_uploader[0].set_value(files).run()
-    assert "Use patience 12." in words(app) and "in all 2 runs" in words(app)
+    assert "Use patience 18." in words(app) and "in all 2 runs" in words(app)
 
 
 @pytest.mark.parametrize(("text", "cause"), [("val_loss\n0.5", "single check"), ("{", "no series")])
