@@ -24,7 +24,8 @@ class Strategy:
 
 ARTICLE_PATIENCE = 100
 TUNED = Strategy()
-RECOMMENDED = Strategy(20, Halving(first_rung=20, factor=3))
+# Chosen on validation results by tests/benchmarks/pruning.py.
+RECOMMENDED = Strategy(100, Halving(first_rung=20, factor=3))
 
 
 def strategies(patience: int = ARTICLE_PATIENCE) -> dict[str, Strategy]:

@@ -17,7 +17,9 @@ from core.search.replay import ARTICLE_PATIENCE, RECOMMENDED, TUNED, Replay, Str
 HEADROOM = 1.5  # over both cost targets, for tables that are not among the recordings
 GRID = [
     Strategy(patience, Halving(rung, factor))
-    for patience, rung, factor in product([10, 20, 30, 50], [5, 10, 20, 30, 50, 100], [2, 3, 4])
+    for patience, rung, factor in product(
+        [10, 20, 30, 50, 100], [5, 10, 20, 30, 50, 100], [2, 3, 4]
+    )
 ]
 
 
