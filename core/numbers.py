@@ -49,12 +49,14 @@ def read_numbers(name: str, cells: pa.Array, table_comma: bool | None) -> Number
     missing = pc.is_in(pc.utf8_lower(cells), pa.array(MISSING))
     cells = pc.if_else(missing, None, cells)
     present = cells.is_valid().to_numpy(zero_copy_only=False)
-    if not table_comma:
-        try:
-            cells[:100].cast(pa.float64())  # Arrow is slow to fail on a whole column of text
-            return Numbers(cells.cast(pa.float64()).to_numpy(zero_copy_only=False), present)
-        except pa.ArrowInvalid:
-            pass  # not plain numbers, so look at each distinct spelling
+    plain = cells
+    if table_comma:  # here a point would separate thousands, so it must fail the cast
+        plain = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+    try:
+        plain[:100].cast(pa.float64())  # Arrow is slow to fail on a whole column of text
+        return Numbers(plain.cast(pa.float64()).to_numpy(zero_copy_only=False), present)
+    except pa.ArrowInvalid:
+        pass  # not plain numbers, so look at each distinct spelling
 
     encoded = cells.dictionary_encode()
     spellings = encoded.dictionary.to_pylist()

@@ -24,7 +24,7 @@ class Sweep:
 
 
 def sweep(histories: Sequence[History], patiences: np.ndarray, keep_best: bool = True) -> Sweep:
-    best_seen, trained = np.stack([history.ends(patiences) for history in histories], axis=1)
+    best_seen, trained = np.array([own.ends(patiences) for own in histories]).swapaxes(0, 1)
     kept = best_seen if keep_best else trained
     best = np.array([[history.best or -1] for history in histories])
     return Sweep(patiences, kept, trained, kept != best)
@@ -33,4 +33,4 @@ def sweep(histories: Sequence[History], patiences: np.ndarray, keep_best: bool =
 def patience_grid(largest: int, *including: int, points: int = 60) -> np.ndarray:
     """Every patience up to `largest` if they are few, otherwise evenly spaced on a log scale."""
     spread = np.geomspace(1, largest, points).round() if largest > points else range(1, largest + 1)
-    return np.unique([*spread, *including]).astype(int)
+    return np.array(sorted({*spread, *including}), int)

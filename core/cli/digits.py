@@ -1,8 +1,8 @@
-import importlib
 from argparse import Namespace
 from dataclasses import asdict
 from time import perf_counter
 
+from ..network.digits import make_split
 from ..network.patience import by_patience
 from ..network.run import Curves
 from ..network.run import run as train_one
@@ -17,15 +17,14 @@ def run(options: Namespace) -> Report:
     settings = Settings(seed=options.seed, noise=options.noise, recipe=options.recipe)
     rule = Rule(options.patience)
     use_one_thread()
-    if options.recipe == "sklearn":
-        importlib.import_module("sklearn.model_selection")  # before the clock starts
+    make_split(settings, 0)  # loads the images, and imports what the recipe needs, off the clock
 
     started = perf_counter()
     runs: list[Curves] = (
         study(settings, options.seeds) if options.seeds > 1 else [train_one(settings)]
     )
     results = [each.result(rule) for each in runs]
-    summary = summarise(runs, rule)
+    summary = summarise(results)
     effects = by_patience(runs, rule, patience_grid(30))
     accuracies = effects.test_accuracy.mean(axis=0)
     seconds = perf_counter() - started

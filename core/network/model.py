@@ -43,7 +43,7 @@ def forward(weights: Weights, images: np.ndarray) -> tuple[np.ndarray, np.ndarra
     hidden = np.empty((count, units + 1, images.shape[-1]), images.dtype)
     np.matmul(weights.first, images, out=hidden[:, :-1])
     hidden[:, -1] = 1  # the second layer's bias input
-    np.maximum(hidden, _zeros(hidden.shape[1:]), out=hidden)
+    np.maximum(hidden, _zeros(hidden.shape), out=hidden)
     logits = weights.second @ hidden
     logits -= np.maximum.reduce(logits, axis=1, keepdims=True)
     return hidden, logits

@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 
 from .digits import make_split
-from .run import Curves
+from .run import Curves, Result
 from .scoring import Scores, score, score_some
 from .settings import Rule, Settings, Watch
 from .training import train
 
 MOST_SEEDS = 100
-MOST_EFFORT = 160  # in default runs: about 3 s of CPU
+MOST_EFFORT = 130  # in default runs: about 3 s of CPU
 _STACK_BYTES = 25_000_000  # every epoch's weights are held until the stack is scored
 
 
@@ -43,10 +43,11 @@ def train_stack(
     patience could keep, and the training set only if it is watched.
     """
     splits = [make_split(settings, settings.seed if same_data else seed) for seed in seeds]
-    snapshots = np.stack(list(train(settings, seeds, [split.train for split in splits])), axis=1)
+    epochs = list(train(settings, seeds, [split.train for split in splits]))
     unscored = Scores(*np.full((2, settings.epochs), np.nan))
     studied = []
-    for seed, split, own in zip(seeds, splits, snapshots, strict=True):
+    for row, (seed, split) in enumerate(zip(seeds, splits, strict=True)):
+        own = np.array([weights[row] for weights in epochs])
         training = score(own, split.train) if watch == "training_loss" else unscored
         curves = Curves(seed, training, score(own, split.validation), unscored)
         improved = curves.history(Rule(watch=watch)).improved[1:]
@@ -95,9 +96,8 @@ class Summary(BestAgainstLast):
     diverged: int  # seeds whose loss overflowed; they count in nothing else
 
 
-def summarise(runs: Sequence[Curves], rule: Rule) -> Summary | None:
+def summarise(results: Sequence[Result]) -> Summary | None:
     """None if every seed diverged."""
-    results = [each.result(rule) for each in runs]
     sound = [r for r in results if np.isfinite([r.accuracy_kept, r.accuracy_last]).all()]
     if not sound:
         return None

@@ -75,10 +75,12 @@ class Replay:
     def _pruned_rounds(self, halving: Halving, ends: np.ndarray, orders: np.ndarray) -> np.ndarray:
         """The round at which each trial is pruned, or 0. A trial competes with its best so far."""
         rungs = halving.rungs(int(ends.max()))
-        losses = [
-            [float(np.fmin.reduce(curve[:rung])) for rung in rungs if rung <= end]
-            for curve, end in zip(self.recording.validation_loss, ends.tolist(), strict=True)
-        ]
+        losses: list[list[float]] = [[] for _ in ends]
+        for rung in rungs:
+            (reaching,) = np.nonzero(ends >= rung)
+            so_far = np.fmin.reduce(self.recording.validation_loss[reaching, :rung], axis=1)
+            for trial, loss in zip(reaching.tolist(), so_far.tolist(), strict=True):
+                losses[trial].append(loss)
         verdicts = [halving.prune(losses[trial] for trial in order) for order in orders.tolist()]
         rounds: np.ndarray = np.array([*rungs, 0])[verdicts]
         return rounds

@@ -47,7 +47,8 @@ def fluke(settings: Settings, rule: Rule) -> list[Curves]:
 
 
 def _findings(runs: list[Curves], settings: Settings, rule: Rule) -> None:
-    summary = summarise(runs, rule)
+    results = [each.result(rule) for each in runs]
+    summary = summarise(results)
     if summary is None:
         st.markdown("**Every seed diverged.** Lower the learning rate.")
         return
@@ -59,7 +60,6 @@ def _findings(runs: list[Curves], settings: Settings, rule: Rule) -> None:
         + f" {summary.diverged} more diverged."
         * bool(summary.diverged)
     )
-    results = [each.result(rule) for each in runs]
     curves, epochs, pairs = st.columns(3, gap="medium")
     with curves:
         show_band(np.array([each.validation.loss for each in runs]))
@@ -72,7 +72,10 @@ def _findings(runs: list[Curves], settings: Settings, rule: Rule) -> None:
 def _cross_check() -> None:
     published = PUBLISHED_CROSS_CHECK
     runs = studied_seeds(Settings(0, NOISY, "sklearn"), Rule(), False, published.seeds)
-    rows = {"Trained here": summarise(runs, Rule()), "Published": published}
+    rows = {
+        "Trained here": summarise([each.result(Rule()) for each in runs]),
+        "Published": published,
+    }
     table = [
         {
             "scikit-learn recipe, seeds 0 to 9": name,

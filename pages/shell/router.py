@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
+import pyarrow as pa
 import streamlit as st
 
 from core.errors import InputError
@@ -47,5 +48,6 @@ def serve(render: Callable[[], None]) -> None:
 def _prepare_process() -> str:
     """Once per server. Returns the style sheet."""
     use_one_thread()
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own pool holds on to freed memory
     gc.freeze()  # the imported libraries are never garbage, so spare every collection the walk
     return f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"

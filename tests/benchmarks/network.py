@@ -7,7 +7,7 @@ import subprocess
 from core.network.patience import by_patience
 from core.network.run import run
 from core.network.settings import Rule, Settings
-from core.network.study import affordable_seeds, study, summarise
+from core.network.study import affordable_seeds, stacks, study, summarise, train_stack
 from core.network.training import use_one_thread
 from core.sweep import patience_grid
 from tests.support.reference import reference_loop
@@ -17,7 +17,8 @@ from .measuring import seconds, side_by_side
 
 
 def judged(runs):
-    return summarise(runs, Rule()), by_patience(runs, Rule(), patience_grid(30))
+    summary = summarise([each.result(Rule()) for each in runs])
+    return summary, by_patience(runs, Rule(), patience_grid(30))
 
 
 def command_seconds(*options):
@@ -46,7 +47,10 @@ def main():
 
     costliest = Settings(hidden=128, batch_size=4, train_size=800, epochs=200)
     print(f"costliest run: {seconds(lambda: run(costliest)):.1f} s")
-    print(f"its study: {seconds(lambda: study(costliest, affordable_seeds(costliest))):.1f} s")
+    as_on_the_page = stacks(costliest, affordable_seeds(costliest))
+    print(
+        f"its study: {seconds(lambda: [train_stack(costliest, s) for s in as_on_the_page]):.1f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ def test_sklearn_recipe_follows_mlp_classifier(seed):
 
 
 def test_sklearn_recipe_gives_the_published_line():
-    ours = summarise(study(Settings(recipe="sklearn"), 10), Rule())
+    ours = summarise([each.result(Rule()) for each in study(Settings(recipe="sklearn"), 10)])
     line = ours.best_epochs, round(ours.accuracy_best, 3), round(ours.accuracy_last, 3)
     assert (ours.seeds, *line, ours.last_below_best) == (10, (13, 23), 0.872, 0.764, 10)
     assert tuple(vars(PUBLISHED_CROSS_CHECK).values()) == (10, (13, 23), 0.872, 0.764, 10)
