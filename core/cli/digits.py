@@ -6,7 +6,7 @@ from ..network.digits import make_split
 from ..network.patience import by_patience
 from ..network.run import Curves
 from ..network.run import run as train_one
-from ..network.settings import Rule, Settings
+from ..network.settings import MOST_PATIENCE, Rule, Settings
 from ..network.study import study, summarise
 from ..network.training import use_one_thread
 from ..sweep import patience_grid
@@ -25,7 +25,7 @@ def run(options: Namespace) -> Report:
     )
     results = [each.result(rule) for each in runs]
     summary = summarise(results)
-    effects = by_patience(runs, rule, patience_grid(30))
+    effects = by_patience(runs, rule, patience_grid(MOST_PATIENCE))
     accuracies = effects.test_accuracy.mean(axis=0)
     seconds = perf_counter() - started
 

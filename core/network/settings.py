@@ -23,8 +23,9 @@ class Recipe:
 
 RECIPES = {"lesson": Recipe(299, 501, nesterov=False), "sklearn": Recipe(300, 500, nesterov=True)}
 TEST_SIZE = 997
+MOST_PATIENCE = 50  # on the page
 
-# The costliest corner of these ranges takes about 3 s of CPU.
+# The costliest corner of these ranges takes under 3 s of CPU.
 LIMITS: dict[str, tuple[Any, Any]] = {
     "seed": (0, 999_999),
     "noise": (0, 100),

@@ -5,13 +5,12 @@ from typing import Any
 import streamlit as st
 
 from core.network.lesson import NOISY, STORY_SEED
-from core.network.settings import LIMITS, RECIPES, WATCHED, Rule, Settings
+from core.network.settings import LIMITS, MOST_PATIENCE, RECIPES, WATCHED, Rule, Settings
 from core.sentences import counted
 
 from ..shell.address import linked
 from ..shell.layout import control_row
 
-MOST_PATIENCE = 50
 _USUAL = Settings()
 WHAT_IF_DEFAULTS: dict[str, Any] = {
     "noisy_validation": False,

@@ -8,7 +8,7 @@ import streamlit as st
 from core.network.lesson import NOISY
 from core.network.patience import by_patience, loss_against_accuracy
 from core.network.run import Curves, Run
-from core.network.settings import Rule, Settings
+from core.network.settings import MOST_PATIENCE, Rule, Settings
 from core.network.study import PUBLISHED_CROSS_CHECK, affordable_seeds, summarise
 from core.sweep import patience_grid
 
@@ -92,7 +92,7 @@ def _cross_check() -> None:
 
 def which_patience(run: Run, seeds: Sequence[Curves], rule: Rule) -> None:
     st.header("Which patience?", anchor="patience")
-    patiences = patience_grid(min(30, run.epochs_done), rule.patience)
+    patiences = patience_grid(min(MOST_PATIENCE, run.epochs_done), rule.patience)
     effects = {"this run": by_patience([run], rule, patiences)}
     if seeds:
         effects = {f"mean of {len(seeds)} seeds": by_patience(seeds, rule, patiences)} | effects
