@@ -1,7 +1,7 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from ..search.compare import ORDERS, compare
+from ..search.compare import ORDERS, check_target, compare
 from ..search.recording import read_recording
 from ..search.replay import ARTICLE_PATIENCE, Replay, strategies
 from ..search.spaces import SPACES
@@ -37,6 +37,8 @@ def run(options: Namespace) -> Report:
             f"Test loss of {named[name].description}, against tuned: {loss.verdict} "
             f"(95% of resamples: {loss.low:+.4f} to {loss.high:+.4f})."
         )
+    if patience == ARTICLE_PATIENCE and (misses := check_target(comparison.means).misses):
+        lines.append(f"Here pruning misses its target of {' and '.join(misses)}.")
     facts = {
         "trials": recording.trials,
         "failed": len(recording.failures),
