@@ -157,10 +157,10 @@ def _downloads(view: View) -> None:
     library, halving = view.source.recording.about.library, RECOMMENDED.halving
     assert halving
     st.markdown(
-        f"**We recommend patience {RECOMMENDED.patience} with pruning.** At round "
+        f"**For a costly search, use patience {RECOMMENDED.patience} with pruning.** At round "
         f"{halving.first_rung}, and again each time the rounds grow {halving.factor}-fold, a trial "
-        f"goes on only if it is in the best 1/{halving.factor} so far. That favours fast learners, "
-        "so check it on your own table:"
+        f"goes on only if it is in the best 1/{halving.factor} so far. That favours fast learners "
+        "and can cost quality, most of all on small tables, so check it on your own:"
     )
     st.code(
         "early-stopping-lab record table.csv --label target --out mine.parquet",
