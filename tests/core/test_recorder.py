@@ -116,12 +116,12 @@ def test_a_dask_cluster_survives_a_killed_worker(dataset, tmp_path):
     from distributed import LocalCluster
 
     out, search, killed = tmp_path / "dask.parquet", Search(trials=24, max_rounds=300), []
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster:
 
         def kill_one():
             finished = len(wait_for_parts(out, 3))
-            os.kill(cluster.workers[0].pid, signal.SIGTERM)
+            os.kill(cluster.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
             killed.append(finished)
 
         killer = threading.Thread(target=kill_one)

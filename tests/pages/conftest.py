@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pyarrow as pa
 import pytest
@@ -8,7 +9,10 @@ from tests.support.server import ROOT
 
 
 @pytest.fixture
-def open_page():
+def open_page(monkeypatch):
+    # Streamlit makes the app the main module, which later tests' child processes would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
     def opened(page="network", **address):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
         app.switch_page(f"pages/{page}.py")
