@@ -76,17 +76,18 @@ def _cross_check() -> None:
         "Trained here": summarise([each.result(Rule()) for each in runs]),
         "Published": published,
     }
-    table = [
-        {
-            "scikit-learn recipe, seeds 0 to 9": name,
-            "Best epoch": "{} to {}".format(*own.best_epochs),
-            "Test accuracy there": f"{own.accuracy_best:.1%}",
-            "At the end": f"{own.accuracy_last:.1%}",
-            "Lower at the end": f"{own.last_below_best} of {own.seeds}",
-        }
+    figures = {
+        name: [
+            "{} to {}".format(*own.best_epochs),
+            f"{own.accuracy_best:.1%}",
+            f"{own.accuracy_last:.1%}",
+            f"{own.last_below_best} of {own.seeds}",
+        ]
         for name, own in rows.items()
         if own
-    ]
+    }
+    names = ["Best epoch", "Test accuracy there", "At the end", "Lower at the end"]
+    table = {"scikit-learn recipe, seeds 0 to 9": names, **figures}
     show_table(table, "Our figures beside the published lesson's.")
 
 

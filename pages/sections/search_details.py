@@ -59,7 +59,8 @@ def _uncertainty(view: View) -> None:
     st.caption(
         f"Bars hold 95% of {RESAMPLES} searches, each of {view.budget} trials redrawn from the "
         "recording in a new order. They cover the luck of the search. They do not cover another "
-        "split, the test set's own sampling error, another table or another machine."
+        "split, the test set's own sampling error, another table or another machine "
+        f"(this one was {plain(', '.join(view.source.recording.processors))})."
     )
 
 
@@ -129,15 +130,15 @@ def _overview(_: View) -> None:
         credits[about.title] = about.credit
         met += not target.misses
         halved += stopping.bears_out_the_article
+        missed = f"**Misses** {' and '.join(target.misses)}" if target.misses else "Target met"
         rows.append(
             {
                 "Recording": f"{about.title}, {SPACES[about.library].title}",
-                f"Patience {ARTICLE_PATIENCE}, cheaper by": f"{stopping.times_cheaper.value:.1f}×",
-                "Its log loss": stopping.test_log_loss.verdict,
-                "Pruning, cheaper by": f"{target.against_tuned:.1f}×",
-                f"Against patience {ARTICLE_PATIENCE}": f"{target.against_article:.1f}×",
-                "Extra log loss": f"{target.extra_loss:+.2%}",
-                "Target": f"**misses** {' and '.join(target.misses)}" if target.misses else "met",
+                f"Patience {ARTICLE_PATIENCE}": f"**{stopping.times_cheaper.value:.1f}×** cheaper. "
+                f"Log loss: {stopping.test_log_loss.verdict}",
+                "With pruning": f"**{target.against_tuned:.1f}×** cheaper, "
+                f"{target.against_article:.1f}× against patience {ARTICLE_PATIENCE}. "
+                f"Log loss {target.extra_loss:+.2%}. {missed}",
             }
         )
     st.markdown(
@@ -164,7 +165,7 @@ def _downloads(view: View) -> None:
     )
     st.code(
         "early-stopping-lab record table.csv --label target --out mine.parquet",
-        "bash",
+        language=None,
         wrap_lines=True,
     )
     by_name = {SHORT_NAMES[key]: own for key, own in view.strategies.items()}

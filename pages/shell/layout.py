@@ -37,9 +37,9 @@ def show_verdict(sentence: str) -> None:
     st.container(key="verdict").markdown(sentence)
 
 
-def show_table(rows: list[dict[str, str]], alt: str) -> None:
-    """Cells are Markdown."""
-    st.table(rows, border="horizontal", hide_index=True, alt=alt)
+def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> None:
+    """By row or by column. Cells are Markdown."""
+    st.table(cells, border="horizontal", hide_index=True, alt=alt)
 
 
 def download(label: str, content: str | Callable[[], str], file_name: str) -> None:

@@ -76,5 +76,5 @@ def test_the_study_and_the_cross_check(open_page):
     app = open_page(noise=20, seed=0, seeds=10, cross_check="true")
     summary = study.summarise([each.result(Rule()) for each in study.study(Settings(), 10)])
     assert f"in {summary.last_below_kept} of 10 seeds" in words(app)
-    ours, published = app.table[0].value.iloc[:, 1:].values.tolist()
+    ours, published = (app.table[0].value[name].tolist() for name in ("Trained here", "Published"))
     assert ours == published == ["13 to 23", "87.2%", "76.4%", "10 of 10"]
