@@ -130,7 +130,7 @@ def _overview(_: View) -> None:
         credits[about.title] = about.credit
         met += not target.misses
         halved += stopping.bears_out_the_article
-        missed = f"**Misses** {' and '.join(target.misses)}" if target.misses else "Target met"
+        missed = f". **Misses** {' and '.join(target.misses)}" if target.misses else ""
         rows.append(
             {
                 "Recording": f"{about.title}, {SPACES[about.library].title}",
@@ -138,7 +138,7 @@ def _overview(_: View) -> None:
                 f"Log loss: {stopping.test_log_loss.verdict}",
                 "With pruning": f"**{target.against_tuned:.1f}×** cheaper, "
                 f"{target.against_article:.1f}× against patience {ARTICLE_PATIENCE}. "
-                f"Log loss {target.extra_loss:+.2%}. {missed}",
+                f"Log loss {target.extra_loss:+.2%}{missed}",
             }
         )
     st.markdown(
