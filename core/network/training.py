@@ -25,7 +25,8 @@ def train(
     for epoch in shuffled_batches(examples, orders, settings.batch_size):
         with np.errstate(all="ignore"):  # a run may diverge; its scores will say so
             for images, targets in epoch:
-                gradient(weights, images, targets, -settings.learning_rate / images.shape[1], step)
+                downhill = -settings.learning_rate / images.shape[1]  # per image of the batch
+                gradient(weights, images, targets, downhill, out=step)
                 velocity *= MOMENTUM
                 velocity += step.flat
                 weights.flat += MOMENTUM * velocity + step.flat if nesterov else velocity
@@ -43,9 +44,8 @@ def random_choices(settings: Settings, seed: int) -> tuple[np.ndarray, np.ndarra
         return start, np.stack([first] + [later] * (settings.epochs - 1))
     rng = np.random.default_rng([seed, 2])
     start = initial_weights(settings.hidden, rng)
-    return start, rng.permuted(np.tile(np.arange(count), (settings.epochs, 1)), axis=1).astype(
-        np.int16
-    )
+    orders = rng.permuted(np.tile(np.arange(count), (settings.epochs, 1)), axis=1)
+    return start, orders.astype(np.int16)
 
 
 def shuffled_batches(

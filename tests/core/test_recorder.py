@@ -75,6 +75,13 @@ def test_a_killed_run_resumes_without_repeating_a_trial(
     assert [path.name for path in tmp_path.iterdir()] == ["killed.parquet"]
 
 
+@pytest.mark.parametrize("library", SPACES)
+def test_only_the_recording_is_written(library, dataset, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    quietly(dataset, tmp_path / "out.parquet", replace(SMALL, library=library))
+    assert [path.name for path in tmp_path.iterdir()] == ["out.parquet"]
+
+
 def test_nothing_is_overwritten(table_file, dataset, tmp_path):
     out = tmp_path / "done.parquet"
     quietly(dataset, out)

@@ -1,5 +1,6 @@
 """Per-round curves from CatBoost."""
 
+from tempfile import TemporaryDirectory
 from time import thread_time
 
 import catboost
@@ -41,6 +42,11 @@ class CatBoostLearner:
         self._recall = RecallAtFpr(dataset.test.labels)
 
     def train(self, parameters: Parameters, rounds: int) -> Curves:
+        # `eval_metrics` writes files whatever it is told, by default into the current folder.
+        with TemporaryDirectory() as folder:
+            return self._train(parameters | {"train_dir": folder}, rounds)
+
+    def _train(self, parameters: Parameters, rounds: int) -> Curves:
         curves = Curves.blank(rounds)
         model = catboost.CatBoostClassifier(**self.fixed, **parameters, iterations=rounds)
         stopwatch = _Stopwatch()
