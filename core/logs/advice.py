@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..stopping import History
+from ..stopping import History, Outcome
 from .choosing import never_worsens
 from .series import Series
 
@@ -22,9 +22,20 @@ def recommend(histories: Sequence[History]) -> int:
     >>> recommend([History([5, 4, 4, 4, 3, 9, 9])])
     9
     """
-    needed = max(history.patience_needed() for history in histories)
     latest = max(int(history.improved[-1]) for history in histories)
-    return max(MARGIN * needed, math.ceil(SHARE_OF_BEST * latest))
+    return max(MARGIN * needed_by_all(histories), math.ceil(SHARE_OF_BEST * latest))
+
+
+def needed_by_all(histories: Sequence[History]) -> int:
+    return max(history.patience_needed() for history in histories)
+
+
+def marks(outcome: Outcome) -> dict[str, int | None]:
+    return {"kept": outcome.kept, "stopped": outcome.stopped, "best": outcome.best}
+
+
+def share_saved(outcome: Outcome, history: History) -> float:
+    return 1 - outcome.trained / history.checks
 
 
 def cautions(series: Series, history: History) -> list[str]:

@@ -165,9 +165,9 @@ def _axis(lines: list[Line], marked: list[float]) -> dict[str, float]:
     reach = max(8 * min(upper - middle, middle - lower), abs(middle))
     wanted = [lower, upper, *(own[at] for own in companions for at in (len(own) // 2, -1))]
     axis = extent([*np.clip(wanted, middle - reach, middle + reach), *marked], margin=0.14)
-    return (
-        axis | {"low": max(axis["low"], 0)} if companions else axis
-    )  # the network's are never negative
+    if companions:  # only the network has them, and its curves are never negative
+        axis["low"] = max(axis["low"], 0)
+    return axis
 
 
 @cache

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import streamlit as st
 
-from core.logs.advice import MARGIN, cautions, recommend
+from core.logs.advice import MARGIN, cautions, marks, needed_by_all, recommend, share_saved
 from core.logs.choosing import maximizes, other_runs
 from core.logs.series import Series
 from core.logs.snippets import SNIPPETS, Wish
@@ -89,7 +90,7 @@ def advice(trial: Trial, log: Log) -> None:
     histories = trial.histories
     history, recommended = histories[0], recommend(histories)
     outcome = history.stop(trial.patience)
-    needed = max(own.patience_needed() for own in histories)
+    needed = needed_by_all(histories)
     goal = "the last gain above min_delta" if trial.min_delta else "the best"
     across = f" in all {len(histories)} runs" if len(histories) > 1 else ""
     whose = "For this example, use" if log.is_example else "Use"
@@ -100,7 +101,7 @@ def advice(trial: Trial, log: Log) -> None:
         help=f"At least {MARGIN} times what was needed, and at least a quarter of the "
         "checks that it took to get there.",
     )
-    saved = 1 - outcome.trained / history.checks
+    saved = share_saved(outcome, history)
     st.markdown(
         f"{describe_stop(outcome, trial.patience, 'check')} "
         f"That saves **{saved:.0%}** of the training."
@@ -112,15 +113,14 @@ def cautions_and_marks(trial: Trial) -> None:
     outcome = history.stop(trial.patience)
     if said := cautions(series, history):
         st.warning("\n\n".join(map(plain, said)))
-    marks = {"Kept": outcome.kept, "Stopped": outcome.stopped, "Best": outcome.best}
     rows = [
         {
-            "Mark": name,
+            "Mark": name.capitalize(),
             "Check": f"{check:,}",
             "In your log": plain(series.where(check)) or "–",
             "Value": f"{value_at(series.values, check):.4g}",
         }
-        for name, check in marks.items()
+        for name, check in marks(outcome).items()
         if check
     ]
     show_table(rows, "The kept, stopped and best checks.")
@@ -133,16 +133,12 @@ def every_patience(trial: Trial) -> None:
     patiences = patience_grid(largest, trial.patience)
     swept = sweep(histories, patiences)
     spent = swept.trained / [[own.checks] for own in histories]
+    kept_values = np.array([value_at(trial.series.values, check) for check in swept.kept[0]])
     whose = counted(len(histories), "run")
     panels = [
         ("Training saved", ".0%", KEPT, {whose: 1 - spent.mean(axis=0)}),
         ("Misses the best", ".0%", STOP, {whose: swept.misses_best.mean(axis=0)}),
-        (
-            "Value kept",
-            ".4~g",
-            VALIDATION,
-            {"this run": sweep(histories[:1], patiences).values([trial.series.values])[0]},
-        ),
+        ("Value kept", ".4~g", VALIDATION, {"this run": kept_values}),
     ]
     for column, (name, spelling, colour, series) in zip(
         st.columns(3, gap="medium"), panels, strict=True

@@ -4,10 +4,9 @@ from core.search.compare import compare
 from core.search.recording import read_recording, shipped_recordings
 from core.search.replay import Replay
 from core.search.verdict import verdict
+from tests.support.tour import TAB_NAMES
 
 from .conftest import charts, words
-
-TABS = ["How sure?", "Every patience", "One trial", "All recordings", "Use it"]
 
 
 @pytest.mark.parametrize("name", shipped_recordings())
@@ -23,13 +22,13 @@ def test_the_address_chooses_the_replay(open_page, name):
     ]
 
 
-@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("tab", TAB_NAMES)
 @pytest.mark.parametrize(
     "address", [{"patience": 1, "trials": 1}, {"patience": 100_000, "score": "recall"}]
 )
 def test_every_tab_works_at_the_ends_of_the_controls(open_page, tab, address):
     app = open_page("search", tab=tab, **address)
-    assert not app.error and len(app.tabs[TABS.index(tab)].children) > 0
+    assert not app.error and len(app.tabs[TAB_NAMES.index(tab)].children) > 0
 
 
 def test_a_mangled_address_falls_back_to_the_defaults(open_page):

@@ -3,11 +3,13 @@
 import asyncio
 import sys
 from pathlib import Path
+from urllib.parse import quote_plus
 
 from .server import running_server
 from .visitor import visit
 
-TABS = ["How+sure%3F", "Every+patience", "One+trial", "All+recordings", "Use+it"]
+TAB_NAMES = ["How sure?", "Every patience", "One trial", "All recordings", "Use it"]
+TABS = [quote_plus(name) for name in TAB_NAMES]  # as they stand in an address
 ADDRESSES = [
     "/your_run",
     "/?noise=20&seeds=10&cross_check=true",
