@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause, in one line."""
+    """Input that cannot be used. The message names the cause, in one line.
+
+    `settings` are the arguments that would mend it. A command shows them as its own options.
+    """
+
+    def __init__(self, message: str, *settings: str) -> None:
+        super().__init__(message)
+        self.settings = settings
 
 
 def first_line(error: BaseException) -> str:

@@ -17,15 +17,9 @@ class Sweep:
     trained: np.ndarray
     misses_best: np.ndarray
 
-    def values(self, curves: Sequence[np.ndarray]) -> np.ndarray:
-        """Each curve's value at the check that each patience leaves you with."""
-        found = [curve[own - 1] for curve, own in zip(curves, self.kept, strict=True)]
-        return np.where(self.kept > 0, found, np.nan)
 
-
-def sweep(histories: Sequence[History], patiences: np.ndarray, keep_best: bool = True) -> Sweep:
-    best_seen, trained = np.array([own.ends(patiences) for own in histories]).swapaxes(0, 1)
-    kept = best_seen if keep_best else trained
+def sweep(histories: Sequence[History], patiences: np.ndarray) -> Sweep:
+    kept, trained = np.array([own.ends(patiences) for own in histories]).swapaxes(0, 1)
     best = np.array([[history.best or -1] for history in histories])
     return Sweep(patiences, kept, trained, kept != best)
 

@@ -1,20 +1,18 @@
-"""Boosting search: recorded searches replayed three ways. Nothing is trained here."""
+"""Boosting search: recorded searches, replayed for the same CPU. Nothing is trained here."""
 
-from core.search.replay import ARTICLE_PATIENCE
-from pages.sections.search_details import details
-from pages.sections.search_race import beside_the_article, controls, race, results
-from pages.shell.address import keep_apart
+from pages.sections.search.controls import controls
+from pages.sections.search.details import details
+from pages.sections.search.race import beside_the_article, race, results
 from pages.shell.layout import heading, stage
-from pages.shell.router import serve
+from pages.shell.router import show_page
 
 
 def render() -> None:
-    keep_apart("search", patience=ARTICLE_PATIENCE)
     heading(
         "Tune the number of trees, or stop early?",
-        "Gradient boosting adds small decision trees one round at a time, each correcting the ones "
-        "before. Too many overfit, so a search for settings must either **tune** their number or "
-        "**stop** each trial early, and it can also **prune** trials that trail the others.",
+        "Gradient boosting adds one small decision tree each round, and too many overfit. A "
+        "search for settings can **tune** their number, **stop** each trial early, or **scout**: "
+        "try many settings quickly, and finish only the best.",
     )
     view = controls()
     places = stage()
@@ -28,4 +26,4 @@ def render() -> None:
 
 
 if __name__ == "__main__":
-    serve(render)
+    show_page(render)

@@ -1,50 +1,37 @@
-"""Your run: the stopping rule on the visitor's own training log."""
+"""Your run: what happened in the visitor's own training log, and which patience to use."""
 
-import streamlit as st
-
-from core.logs.choosing import usable
-from pages.sections.log_advice import (
-    FIRST_PATIENCE,
-    advice,
+from pages.charts.log import show_log
+from pages.sections.your_run.advice import (
     cautions_and_marks,
-    chart,
     every_patience,
     lines_to_paste,
-    rule_controls,
+    verdict,
 )
-from pages.sections.log_source import choose_curve, read_source, why_no_curve
-from pages.shell.address import keep_apart
-from pages.shell.layout import control_row, heading, stage
-from pages.shell.router import serve
+from pages.sections.your_run.controls import advice_for
+from pages.sections.your_run.source import read_source
+from pages.shell.layout import heading, stage
+from pages.shell.router import show_page
 
 
 def render() -> None:
-    keep_apart("your_run", patience=FIRST_PATIENCE, min_delta=0.0)
-    heading(
+    status = heading(
         "What patience should your training use?",
-        "Drop in the log that your framework wrote. It stays in this visit's memory. "
-        "Until then, the example is a run of the lab's own network.",
+        "Give the log that your training wrote or printed. It stays in this visit's memory.",
     )
-    log = read_source()
-    row = control_row("controls")
-    with row:
-        series = choose_curve(log)
-    if series is None:
-        st.info(why_no_curve(log))
+    log = read_source(status)
+    advice = advice_for(log)
+    if advice is None:
         return
-    usable(series)
-    with row:
-        trial = rule_controls(log, series)
     places = stage()
     with places.picture:
-        chart(trial)
+        show_log(advice)
     with places.answer:
-        advice(trial, log)
+        verdict(advice, log)
     with places.more:
-        cautions_and_marks(trial)
-    every_patience(trial)
-    lines_to_paste(trial)
+        cautions_and_marks(advice)
+    lines_to_paste(advice)
+    every_patience(advice)
 
 
 if __name__ == "__main__":
-    serve(render)
+    show_page(render)

@@ -1,9 +1,9 @@
 import pytest
 
-from core.network.training import use_one_thread
-from core.search.dataset import TableOptions, load_dataset
-from core.search.recorder import record
-from core.search.trial import Search
+from core.network.speed import use_one_thread
+from core.search.recorder.dataset import TableOptions, load_dataset
+from core.search.recorder.plan import Search
+from core.search.recorder.run import record
 from tests.support.tables import small_table
 
 use_one_thread()
@@ -24,5 +24,5 @@ def dataset(table_file):
 @pytest.fixture(scope="session")
 def recording_file(dataset, tmp_path_factory):
     path = tmp_path_factory.mktemp("recording") / "shop.parquet"
-    record(dataset, Search(trials=12, max_rounds=120), path, jobs=1, quiet=True)
+    record(dataset, Search(trials=12, max_rounds=120), path, jobs=1)
     return path

@@ -18,9 +18,15 @@ def main(arguments: list[str] | None = None) -> int:
         report = importlib.import_module(f".{options.command}", __name__).run(options)
         print_report(report, options.json)
     except (InputError, OSError) as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        print(f"error: {printable(str(error))}{_options_to_see(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130
     return 0
+
+
+def _options_to_see(error: Exception) -> str:
+    settings = error.settings if isinstance(error, InputError) else ()
+    flags = [f"--{name.replace('_', '-')}" for name in settings]
+    return f" See {' or '.join(flags)}." if flags else ""

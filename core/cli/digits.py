@@ -1,14 +1,15 @@
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 from time import perf_counter
 
 from ..network.digits import make_split
-from ..network.patience import by_patience
-from ..network.run import Curves
+from ..network.patience import patience_effects
+from ..network.run import Stoppable
 from ..network.run import run as train_one
 from ..network.settings import MOST_PATIENCE, Rule, Settings
+from ..network.speed import use_one_thread
 from ..network.study import study, summarise
-from ..network.training import use_one_thread
 from ..sweep import patience_grid
 from .output import Report, table
 
@@ -20,12 +21,12 @@ def run(options: Namespace) -> Report:
     make_split(settings, 0)  # loads the images, and imports what the recipe needs, off the clock
 
     started = perf_counter()
-    runs: list[Curves] = (
+    runs: Sequence[Stoppable] = (
         study(settings, options.seeds) if options.seeds > 1 else [train_one(settings)]
     )
     results = [each.result(rule) for each in runs]
     summary = summarise(results)
-    effects = by_patience(runs, rule, patience_grid(MOST_PATIENCE))
+    effects = patience_effects(runs, rule, patience_grid(MOST_PATIENCE))
     accuracies = effects.test_accuracy.mean(axis=0)
     seconds = perf_counter() - started
 

@@ -1,1 +1,2 @@
-"""A visitor's training log: read it as series, choose the validation curve, advise a patience."""
+"""A training log to advice: `formats` reads series, `habits` and `names` say what they are,
+`choosing` picks the curve, and `advice` says what happened and what to do."""

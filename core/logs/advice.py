@@ -1,82 +1,200 @@
-"""A patience for the next run, from hindsight on earlier ones, and what to be wary of."""
+"""The front door for logs: what happened, which patience to use, and the lines that set it."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ..stopping import History, Outcome
-from .choosing import never_worsens
+from ..errors import InputError
+from ..stopping import History, Outcome, Rule, apply_rule, value_at
+from ..wording import logs as say
+from .choosing import Runs, by_run, choose, runs_of
+from .companions import Drop
+from .lines import Lines, lines_for
+from .recommendation import RANGE, recommend
+from .review import Review, review
 from .series import Series
+from .shapes import maximizes
+from .sources import as_series
 
-MARGIN = 3
-SHARE_OF_BEST = 0.25
+__all__ = ["Advice", "advise", "recommend"]
+
+JSON_KEYS = (
+    "metric",
+    "direction",
+    "checks",
+    "patience",
+    "kept",
+    "stopped",
+    "best",
+    "checks_since_best",
+    "in_the_log",
+    "share_saved",
+    "given_up",
+    "patience_needed",
+    "recommended_patience",
+    "recommended_range",
+    "diagnosis",
+    "explanation",
+    "runs",
+    "left_out",
+    "cautions",
+    "lines",
+)
 
 
-def recommend(histories: Sequence[History]) -> int:
-    """Three times the patience that was needed, and at least a quarter of the way to the best.
+@dataclass(frozen=True, eq=False, repr=False)
+class Advice:
+    """The figures are for the first of `reviews`. The recommendation covers them all."""
 
-    One run can be lucky and improve without a pause. The second term covers that: pauses grow
-    with the time a run takes.
+    reviews: list[Review]
+    left_out: dict[str, str]  # why, by run
+    rule: Rule
+    recommended_patience: int
+    recommended_range: list[int]
+    lines: Lines
 
-    >>> recommend([History([5, 4, 4, 4, 3, 9, 9])])
-    9
+    @property
+    def series(self) -> Series:
+        return self.reviews[0].series
+
+    @property
+    def training(self) -> np.ndarray | None:
+        return self.reviews[0].training
+
+    @property
+    def drops(self) -> list[Drop]:
+        return self.reviews[0].drops
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return apply_rule(self.rule, self.series.values)
+
+    @property
+    def metric(self) -> str:
+        return self.series.name
+
+    @property
+    def direction(self) -> str:
+        return "max" if self.rule.maximize else "min"
+
+    @property
+    def checks(self) -> int:
+        return len(self.series.values)
+
+    @property
+    def patience(self) -> int:
+        return self.rule.patience
+
+    @property
+    def kept(self) -> int | None:
+        return self.outcome.kept
+
+    @property
+    def stopped(self) -> int | None:
+        return self.outcome.stopped
+
+    @property
+    def best(self) -> int | None:
+        return self.outcome.best
+
+    @property
+    def checks_since_best(self) -> int | None:
+        return self.best and self.checks - self.best
+
+    @property
+    def marks(self) -> dict[str, int | None]:
+        return {"kept": self.kept, "stopped": self.stopped, "best": self.best}
+
+    @property
+    def in_the_log(self) -> dict[str, str | None]:
+        return {
+            name: self.series.where(check) if check else None for name, check in self.marks.items()
+        }
+
+    @property
+    def share_saved(self) -> float:
+        return 1 - self.outcome.trained / self.checks
+
+    @property
+    def given_up(self) -> float:
+        """How much worse the kept check is than the best, in the curve's own units."""
+        return abs(
+            value_at(self.series.values, self.kept) - value_at(self.series.values, self.best)
+        )
+
+    @property
+    def patience_needed(self) -> int:
+        return self.reviews[0].history.patience_needed
+
+    @property
+    def diagnosis(self) -> str:
+        return self.reviews[0].diagnosis.kind
+
+    @property
+    def explanation(self) -> str:
+        return " ".join(say.diagnosis(self.reviews[0]))
+
+    @property
+    def runs(self) -> list[str]:
+        return [own.series.name for own in self.reviews]
+
+    @property
+    def cautions(self) -> list[str]:
+        return say.cautions(self.reviews, self.left_out, self.rule)
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in JSON_KEYS}
+
+    def __repr__(self) -> str:
+        return "\n".join(say.report(self))
+
+
+def advise(
+    log: Any,
+    patience: int | None = None,
+    metric: str | Sequence[str] | None = None,
+    min_delta: float = 0.0,
+    library: str | None = None,
+    *,
+    direction: str | None = None,  # "min" or "max"
+    warm_up: int = 0,
+    keep_best: bool = True,
+    across_runs: bool = True,
+) -> Advice:
+    """`log` is a path, a dictionary of lists, a DataFrame, a Keras History, a list of numbers, or a
+    list of several logs. Patience counts checks, and is by default the recommended one.
+
+    >>> advice = advise({"loss": [9, 7, 5, 3, 2], "val_loss": [8, 6, 7, 5, 9]}, patience=1)
+    >>> advice.metric, advice.kept, advice.stopped, advice.best
+    ('val_loss', 2, 3, 4)
     """
-    latest = max(int(history.improved[-1]) for history in histories)
-    return max(MARGIN * needed_by_all(histories), math.ceil(SHARE_OF_BEST * latest))
+    found = as_series(log)
+    runs = _runs(found, metric, across_runs)
+    series = runs.curves[0]
+    if direction not in (None, "min", "max"):
+        raise InputError(f"The direction must be 'min' or 'max', not {direction!r}.", "direction")
+    if warm_up >= len(series.values):
+        raise InputError(f"The warm-up covers all {len(series.values):,} checks.", "warm_up")
+    maximize = direction == "max" if direction else maximizes(series)
+    rule = Rule(1 if patience is None else patience, min_delta, maximize, keep_best, warm_up)
+
+    neighbours = by_run(found)
+    reviews = [review(own, History(own.values, rule), neighbours[own.run]) for own in runs.curves]
+    past_every_drop = max((drop.patience for own in reviews for drop in own.drops), default=1)
+    recommended = max(recommend([own.history for own in reviews]), past_every_drop)
+    within = [max(round(recommended / RANGE), past_every_drop, 1), round(recommended * RANGE)]
+    rule = replace(rule, patience=patience or recommended)
+    if reviews[0].diagnosis.earlier_stop:
+        series = replace(series, ended_early=True)
+    return Advice(
+        reviews, runs.left_out, rule, recommended, within, lines_for(series, rule, library)
+    )
 
 
-def needed_by_all(histories: Sequence[History]) -> int:
-    return max(history.patience_needed() for history in histories)
-
-
-def marks(outcome: Outcome) -> dict[str, int | None]:
-    return {"kept": outcome.kept, "stopped": outcome.stopped, "best": outcome.best}
-
-
-def share_saved(outcome: Outcome, history: History) -> float:
-    return 1 - outcome.trained / history.checks
-
-
-def cautions(series: Series, history: History) -> list[str]:
-    said = list(series.notes)
-    role = series.meaning.role
-    if role == "training":
-        said.append("This looks like a training curve, which cannot show overfitting.")
-    elif role == "test":
-        said.append("This curve is named test. A set that chooses the stop cannot also score it.")
-    elif role == "unlabelled":
-        like_training = " It never gets worse, like a training curve." * never_worsens(series)
-        said.append(f"The log does not say that this is validation data.{like_training}")
-    if series.meaning.maximize is None:
-        said.append("Its name does not say which way is better. Check the direction.")
-    if unusable := int((~np.isfinite(series.values)).sum()):
-        said.append(f"{unusable:,} checks are not finite, as when a run diverges.")
-    elif still_improving(history):
-        said.append(
-            "The curve was still improving at its end, or had not waited long enough to tell. "
-            "Train longer before you trust any patience."
-        )
-    if looks_thinned(series):
-        said.append(
-            "The steps are unevenly spaced, as if the exporter thinned the curve. "
-            "Patience here counts the exported points; export the full history."
-        )
-    return said
-
-
-def still_improving(history: History) -> bool:
-    """The wait since the last improvement is one that the run has come back from before."""
-    waited = history.checks - int(history.improved[-1])
-    return waited < max(history.patience_needed(), history.checks // 20)
-
-
-def looks_thinned(series: Series) -> bool:
-    """TensorBoard and W&B export a random sample of a long curve, which leaves uneven gaps."""
-    steps = [at for at in series.positions.values() if len(at) >= 200 and (np.diff(at) > 0).all()]
-
-    def uneven(gaps: np.ndarray) -> bool:
-        odd = np.abs(gaps / np.median(gaps) - 1) > 0.3
-        return bool(odd.mean() > (0 if len(gaps) + 1 in (500, 1000, 1500) else 0.2))
-
-    return bool(steps) and all(uneven(np.diff(at)) for at in steps)
+def _runs(log: list[Series], metric: str | Sequence[str] | None, across_runs: bool) -> Runs:
+    names = [metric] if metric is None or isinstance(metric, str) else list(metric)
+    chosen = [choose(log, name) for name in names or [None]]
+    return runs_of(log, chosen[0]) if across_runs and len(chosen) == 1 else Runs(chosen, {})

@@ -1,114 +1,122 @@
-"""Which series is the validation curve, and which way is better."""
+"""Which series is the validation curve, and which are the same curve in other runs."""
 
-import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import InputError, listed
 from .series import Series
 
-_NUMBERED_SET = re.compile(r"(?i)\bvalid(?:ation)?_(\d+)")
+_ROLES = ["validation", "test", "unlabelled", "training", "bookkeeping"]
 
 
 def offered(log: Sequence[Series]) -> list[Series]:
     """What a person might want to stop on, the likeliest first."""
-    roles = ["validation", "test", "unlabelled", "training"]
-    metrics = [series for series in log if series.meaning.role in roles] or list(log)
-    return sorted(
-        metrics, key=lambda s: ([*roles, "bookkeeping"].index(s.meaning.role), s.meaning.rank)
-    )
+    named = [series for series in log if series.label]
+    metrics = [series for series in named if series.meaning.role != "bookkeeping"] or named
+    return sorted(metrics, key=lambda s: (_ROLES.index(s.meaning.role), s.meaning.rank))
+
+
+def by_run(log: Sequence[Series]) -> dict[str, list[Series]]:
+    runs = defaultdict(list)
+    for series in log:
+        runs[series.run].append(series)
+    return runs
+
+
+def _likeliest_of_run(run: Sequence[Series]) -> list[Series]:
+    """The series that are equally likely to be the validation curve. Never a training curve."""
+    beside_training = any(series.meaning.role == "training" for series in run)
+    roles = ["validation", "test"] if beside_training else ["validation", "test", "unlabelled"]
+    held_out = [s for s in run if s.label and s.meaning.role in roles]
+    curves = [series for series in held_out if len(series.values) > 1] or held_out
+
+    def order(series: Series) -> tuple[int, float]:
+        return roles.index(series.meaning.role), series.meaning.rank
+
+    first = min(map(order, curves), default=None)
+    return [series for series in curves if order(series) == first]
 
 
 def likeliest(log: Sequence[Series]) -> list[Series]:
-    """The series that are equally likely to be the validation curve. Never a training curve."""
-    beside_training = any(series.meaning.role == "training" for series in log)
-    for role in ["validation", "test"] + ["unlabelled"] * (not beside_training):
-        own = [series for series in log if series.meaning.role == role]
-        curves = [series for series in own if len(series.values) > 1] or own
-        if curves:
-            rank = min(series.meaning.rank for series in curves)
-            curves = [series for series in curves if series.meaning.rank == rank]
-            return curves if beside_training else _without_training_set(curves)
-    return []
+    """One series if the choice is plain: for several runs, the first that has their usual curve."""
+    each = [found for run in by_run(log).values() if (found := _likeliest_of_run(run))]
+    each = [found for found in each if len(found[0].values) > 1] or each
+    if len(each) < 2:
+        return each[0] if each else []
+    (usual, most), *rest = Counter(frozenset(map(_kind, own)) for own in each).most_common(2)
+    if rest and rest[0][1] == most:
+        return [series for found in each for series in found]
+    alike = [found for found in each if frozenset(map(_kind, found)) == usual]
+    return next((found for found in alike if not why_unusable(found[0])), alike[0])
 
 
-def _without_training_set(curves: list[Series]) -> list[Series]:
-    """XGBoost calls its sets validation_0, validation_1…, and one is usually the training set."""
-    if not all(_NUMBERED_SET.search(s.name) and not s.problem for s in curves):
-        return curves
-    if len(curves) == 1:
-        lightgbm = "valid_" in curves[0].name  # which calls its training set "training"
-        return [] if never_worsens(curves[0]) and not lightgbm else curves
-    if len({series.run for series in curves}) > 1:
-        by_run = [
-            [s for s in curves if s.run == run] for run in dict.fromkeys(s.run for s in curves)
-        ]
-        return [series for own in by_run for series in _without_training_set(own)]
-    fitted = min(curves, key=lambda s: s.values[-1] * (-1 if maximizes(s) else 1))
-    if fitted is not curves[0] and not never_worsens(fitted):
-        return curves  # neither its place nor its shape marks it out
-    note = "The numbered set that is fitted best was taken for the training set."
-    return [replace(s, notes=(*s.notes, note)) for s in curves if s is not fitted]
-
-
-def never_worsens(series: Series) -> bool:
-    steps = np.diff(series.values) * (-1 if maximizes(series) else 1)
-    return len(steps) >= 10 and bool((steps <= 0).all())
-
-
-def maximizes(series: Series) -> bool:
-    """By the name; failing that, by the way the curve first moves: training helps at first."""
-    if series.meaning.maximize is not None:
-        return series.meaning.maximize
-    values = series.values[np.isfinite(series.values)]
-    early = values[1 : max(3, len(values) // 4)]
-    return len(early) > 0 and bool(np.median(early) > values[0])
+def _kind(series: Series) -> tuple[str, str]:
+    return series.meaning.role, series.meaning.metric
 
 
 def choose(log: Sequence[Series], name: str | None = None) -> Series:
     """The series of that name or, with none, the one validation curve. Else, an error says why."""
     candidates = likeliest(log) if name is None else _named(log, name)
     if len(candidates) == 1 or (candidates and all(len(s.values) < 2 for s in candidates)):
-        return usable(candidates[0])
-    names = listed([series.name for series in candidates or offered(log)], most=40)
-    if candidates:
-        runs = len({series.run for series in candidates}) > 1
-        cause = "The log holds several runs" if runs else "Several curves are equally likely"
+        if problem := why_unusable(candidates[0]):
+            raise InputError(problem)
+        return candidates[0]
+    if len({series.run for series in candidates}) > 1:
+        cause = "The log holds several runs, which watch different curves"
+    elif candidates:
+        cause = "Several curves are equally likely"
     else:
         cause = (
             "The log has no validation curve" if name is None else f"There is no series {name!r}"
         )
-    raise InputError(f"{cause}. Choose one with --metric: {names}.")
+    names = listed([series.name for series in candidates or offered(log)], most=40)
+    raise InputError(f"{cause}. Choose one of {names}.", "metric")
 
 
 def _named(log: Sequence[Series], name: str) -> list[Series]:
     wanted = name.strip().casefold()
-    return (
+    found = (
         [series for series in log if series.name == name]
-        or [series for series in log if series.name.casefold() == wanted]
+        or [s for s in log if wanted in (s.name.casefold(), f"{s.run} - {s.label}".casefold())]
+        or [series for series in log if series.label.casefold() == wanted]
         or [series for series in offered(log) if wanted in series.name.casefold()]
     )
+    in_every_run = len({series.run for series in found}) == len(found)
+    return found[:1] if in_every_run and len(set(map(_kind, found))) == 1 else found
 
 
-def other_runs(log: Sequence[Series], series: Series) -> list[Series]:
-    """The same curve in the log's other runs."""
-    return [
-        other
-        for other in log
-        if other.run != series.run
-        and other.meaning == series.meaning
-        and len(other.values) > 1
-        and not other.problem
-    ]
-
-
-def usable(series: Series) -> Series:
+def why_unusable(series: Series) -> str | None:
     if series.problem:
-        raise InputError(series.problem)
+        return series.problem
     if len(series.values) < 2:
-        raise InputError(f"{series.name!r} has a single check, and one check is no curve.")
+        return f"{series.name!r} has a single check, and one check is no curve."
     if not np.isfinite(series.values).any():
-        raise InputError(f"{series.name!r} is never a finite number: the run diverged at once.")
-    return series
+        return f"{series.name!r} is never a finite number: the run diverged at once."
+    return None
+
+
+@dataclass(frozen=True)
+class Runs:
+    curves: list[Series]  # the chosen one is first
+    left_out: dict[str, str]  # why, by run
+
+
+def runs_of(log: Sequence[Series], chosen: Series) -> Runs:
+    """The same curve in each of the log's runs."""
+    curves, left_out = [chosen], {}
+    for name, run in by_run(log).items():
+        if name == chosen.run:
+            continue
+        alike = [series for series in run if series.label and _kind(series) == _kind(chosen)]
+        alike.sort(key=lambda series: series.label != chosen.label)
+        if alike and not (problem := why_unusable(alike[0])):
+            curves.append(alike[0])
+        elif alike or (problem := next((s.problem for s in run if not s.label), None)):
+            left_out[name] = str(problem)
+        elif name:  # columns that belong to no run are no run
+            has = listed([series.label for series in offered(run)], 4)
+            left_out[name] = f"It has no {chosen.label!r}, only {has}."
+    return Runs(curves, left_out)

@@ -1,43 +1,23 @@
-"""One reader for every log: text to tables, then each table to its series."""
+"""Files, folders and pasted text to series, each with its run and its meaning."""
 
-import re
+import os
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
-from ..files import check_size, decode, read_file
-from ..tables import read_delimited
-from . import names
-from .extraction import series_of
-from .json_tables import json_tables
-from .series import Series
+from ..files.text import check_size, read_file
+from . import habits
+from .formats import read_series
+from .series import Series, check_width, unreadable
 
 MOST_MEGABYTES = 20
-# JSON from the first character on, or below a few lines of title or a pasted code fence.
-_JSON_START = re.compile(
-    r"""\s*(?=\{\s*["'}]|\[\s*[-\d\[\]{"Nn])|(.*\n){1,3}?(?=[\[{]\s*\n|\[?\{")"""
-)
+MOST_FILES = 200
+_LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".out", ".json", ".jsonl", ".md", ".ipynb", ".db"}
+_LOG_SUFFIXES |= {".sqlite", ".sqlite3"}
 
-
-def read_log(path: str | Path) -> list[Series]:
-    return parse_log(read_file(Path(path), MOST_MEGABYTES, "log"), Path(path).name)
-
-
-def parse_logs(files: Sequence[tuple[str, bytes]]) -> list[Series]:
-    """Several files, each with its name, as the runs of one log."""
-    check_size(sum(len(content) for _, content in files), MOST_MEGABYTES, "log")
-    if len(files) == 1:
-        return parse_log(files[0][1], files[0][0])
-    found = []
-    for number, (name, content) in enumerate(files, start=1):
-        try:
-            log = parse_log(content, name)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from error
-        file = f"{number}. {name}"  # runs often share a file name
-        found += [replace(s, name=f"{file} - {s.name}", run=f"{file} {s.run}") for s in log]
-    return found
+File = tuple[str, bytes]  # its path, with forward slashes, and its content
 
 
 def parse_log(content: bytes, file_name: str = "") -> list[Series]:
@@ -47,30 +27,123 @@ def parse_log(content: bytes, file_name: str = "") -> list[Series]:
     ['loss', 'val_loss']
     """
     check_size(len(content), MOST_MEGABYTES, "log")
-    text = decode(content)
-    start = _JSON_START.match(text)
-    tables = json_tables(text[start.end() :].rstrip("`\n ")) if start else [read_delimited(text)]
-    found = [series for table in tables if table.rows for series in series_of(table)]
+    return habits.interpret(read_series(content, PurePosixPath(file_name).name), file_name)
+
+
+def read_log(*paths: str | os.PathLike[str]) -> list[Series]:
+    """One file, several, or folders of them."""
+    found = [file for path in map(Path, paths) for file in _logs_in(path)]
+    _check_count(len(found))
+    check_size(sum(f.stat().st_size for f in found if f.exists()) or 1, MOST_MEGABYTES, "log")
+    files = [
+        (
+            file.absolute().as_posix(),
+            b"" if _is_empty(file) else read_file(file, MOST_MEGABYTES, "log"),
+        )
+        for file in found
+    ]
+    return parse_logs(files, from_folder=any(Path(path).is_dir() for path in paths))
+
+
+def _is_empty(file: Path) -> bool:
+    return file.is_file() and not file.stat().st_size
+
+
+def _logs_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found: list[Path] = []
+    for folder, folders, files in os.walk(path):
+        if habits.WHOLE_RUN_FILE in files:
+            folders[:], files = [], [habits.WHOLE_RUN_FILE]
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for file in (Path(folder, name) for name in sorted(files)):
+            is_metric = "metrics" in file.parent.parts[-2:] and not file.suffix  # MLflow's
+            if file.suffix.lower() in _LOG_SUFFIXES or "tfevents" in file.name or is_metric:
+                found.append(file)
+        _check_count(len(found))
     if not found:
-        raise InputError("The log holds no series of numbers, such as a loss for each epoch.")
-    return _settle_unlabelled(found, Path(file_name).stem)
+        raise InputError(f"The folder {str(path)!r} holds no log.")
+    return found
 
 
-def _settle_unlabelled(found: list[Series], file_stem: str) -> list[Series]:
-    """Give a role to series that name none, from their neighbours or from the file's name."""
-    by_file = names.meaning_of_file(file_stem)
-    role = by_file.role
-    roles = {series.meaning.role for series in found}
-    # Keras and Transformers call the training loss plain "loss", and leave its companions bare.
-    plain_loss = any(s.meaning.role == "unlabelled" and s.meaning.metric == "loss" for s in found)
-    if roles & {"validation", "test"} or (plain_loss and role == "unlabelled"):
-        role = "training"
+def _check_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise InputError(f"There are more than {MOST_FILES} files, which is the limit.")
 
-    def settled(series: Series) -> Series:
-        own = series.meaning
-        if own.role != "unlabelled":
-            return series
-        maximize = by_file.maximize if own.maximize is None else own.maximize
-        return replace(series, meaning=replace(own, role=role, maximize=maximize))
 
-    return [settled(series) for series in found]
+def parse_logs(files: Sequence[File], from_folder: bool = False) -> list[Series]:
+    """Files are runs, unless they hold different curves and lie together, as parts of one run."""
+    _check_count(len(files))
+    check_size(sum(len(content) for _, content in files), MOST_MEGABYTES, "log")
+    files = _with_resumed_events_joined(files)
+    if len(files) == 1:
+        return parse_log(files[0][1], files[0][0])
+
+    folders: dict[str, list[tuple[str, list[Series]]]] = defaultdict(list)
+    failed, held = [], 0
+    for (path, content), name in zip(files, _short_names(files), strict=True):
+        try:
+            log = parse_log(content, path)
+        except InputError as error:
+            failed.append(unreadable("", str(error), name))
+            continue
+        check_width(held := held + len(log))
+        # A folder also holds settings and notes, whose numbers are no curves.
+        if not from_folder or any(
+            s.meaning.rank != 5 or s.meaning.role != "unlabelled" for s in log
+        ):
+            folders[_run_folder(path)].append((name, log))
+    if not folders:
+        raise InputError(f"{failed[0].run}: {failed[0].problem}" if failed else "No file is a log.")
+
+    found = []
+    for logs in folders.values():
+        if _are_parts_of_one_run([log for _, log in logs]):
+            shared = os.path.commonpath([name for name, _ in logs]) or logs[0][0]
+            logs = [(shared, [series for _, log in logs for series in log])]
+        is_alone = len(folders) == len(logs) == 1 and not failed
+        found += [own if is_alone else own.within(name) for name, log in logs for own in log]
+    return found + failed
+
+
+def _with_resumed_events_joined(files: Sequence[File]) -> list[File]:
+    """TensorBoard starts a new file in the same folder on each resume. Their records add up."""
+    joined: dict[object, File] = {}
+    for number, (path, content) in enumerate(files):
+        folder = path.rpartition("/")[0]
+        key = folder if folder and "tfevents" in PurePosixPath(path).name else number
+        first, earlier = joined.get(key, (path, b""))
+        joined[key] = first, earlier + content
+    return list(joined.values())
+
+
+def _short_names(files: Sequence[File]) -> list[str]:
+    """Each path without the folders that all share, and numbered if runs share a file name."""
+    parts = [PurePosixPath(path).parts or ("pasted",) for path, _ in files]
+    shared = _shared_start([own[:-1] for own in parts])
+    names = ["/".join(own[shared:]) for own in parts]
+    if len(set(names)) < len(names):
+        return [f"{number}. {name}" for number, name in enumerate(names, start=1)]
+    return names
+
+
+def _shared_start(folders: list[tuple[str, ...]]) -> int:
+    levels = zip(*folders, strict=False)
+    return len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+
+
+def _run_folder(path: str) -> str:
+    folder = PurePosixPath(path).parent
+    while habits.PART_OF_A_RUN.fullmatch(folder.name):
+        folder = folder.parent
+    return str(folder)
+
+
+def _are_parts_of_one_run(logs: list[list[Series]]) -> bool:
+    """No file has both a training and a held-out curve, and no curve is in two of them."""
+    curves = [[own for own in log if own.meaning.role != "bookkeeping"] for log in logs]
+    kinds = [{(own.meaning.role, own.meaning.metric) for own in log} for log in curves]
+    one_set_each = all(len({role for role, _ in own}) <= 1 for own in kinds)
+    distinct = sum(map(len, kinds)) == len(set().union(*kinds))
+    return one_set_each and distinct and not any(own.run for log in logs for own in log)

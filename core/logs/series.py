@@ -1,15 +1,18 @@
 """What every log is reduced to."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..tables import MOST_COLUMNS
-from .names import Meaning, split_run
+from ..files.tables import MOST_COLUMNS
+from .names import Meaning, position_unit
 
-MOST_CELLS = 10_000_000
+MOST_CELLS = 5_000_000
+MOST_LINES = 1_200_000
+PRINTED = "printed lines"
 
 
 def check_width(series: int, rows: int = 1) -> None:
@@ -19,24 +22,77 @@ def check_width(series: int, rows: int = 1) -> None:
         )
 
 
+def check_counts(text: str, limits: dict[str, int]) -> None:
+    """Memory goes by the number of cells and lines, not by bytes, so count before reading."""
+    for mark, most in limits.items():
+        if text.count(mark) > most:
+            what = {"\n": "lines", "{": "records", "[": "lists"}.get(mark, "values")
+            raise InputError(f"The log has more than {most:,} {what}, which is the limit.")
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
-    name: str
-    meaning: Meaning
+    label: str  # as the log spells it
     values: np.ndarray  # one per check; NaN where the run had diverged
-    run: str = ""  # empty if the log holds one run
     positions: dict[str, np.ndarray] = field(default_factory=dict)  # the log's epochs and steps
+    rows: np.ndarray | None = None  # where each check stands in its file, to line up two series
+    run: str = ""  # empty if the log holds one run
     notes: tuple[str, ...] = ()  # what the reader had to decide
     problem: str | None = None  # why the values cannot be used; it matters only if they are chosen
+    form: str = "a table"  # what it was read from
+    # What only some files state:
+    library: str | None = None
+    maximize: bool | None = None
+    stopped_on: bool = False  # this is the curve that the library's own early stopping watches
+    planned: int | None = None  # the epochs or rounds that the run was given
+    ended_early: bool | None = None
+    rule: str = ""  # a run saved from the lesson carries its stopping rule
+    meaning: Meaning = field(default_factory=Meaning)  # filled in by `habits.interpret`
 
     @property
-    def monitor(self) -> str:
-        """The name that a framework's callback would watch."""
-        if self.meaning.role == "unlabelled" or self.meaning.metric in ("", "value"):
-            return "val_accuracy" if self.meaning.maximize else "val_loss"
-        return re.sub(r" \(run \d+\)$", "", split_run(self.name)[1])
+    def name(self) -> str:
+        if re.fullmatch(r"run \d+", self.run):
+            return f"{self.label} ({self.run})"
+        return f"{self.run} - {self.label}" if self.run else self.label
 
     def where(self, check: int) -> str:
         """The log's own numbers for a check, such as "epoch 8, step 120"."""
         own = {name: numbers[check - 1] for name, numbers in self.positions.items()}
         return ", ".join(f"{name} {n:.10g}" for name, n in own.items() if np.isfinite(n))
+
+    def position(self, *units: str) -> np.ndarray | None:
+        """Where each check stands, in the first of these units that the log counts in."""
+        for unit in units:
+            for name, at in self.positions.items():
+                if position_unit(name) == unit and np.isfinite(at).all():
+                    return at
+        return None
+
+    def taking(self, checks: np.ndarray, *notes: str) -> "Series":
+        return replace(
+            self,
+            values=self.values[checks],
+            positions={name: at[checks] for name, at in self.positions.items()},
+            rows=None if self.rows is None else self.rows[checks],
+            notes=(*self.notes, *notes),
+        )
+
+    def meant(self, **changes: Any) -> "Series":
+        return replace(self, meaning=replace(self.meaning, **changes))
+
+    def noting(self, note: str) -> "Series":
+        return replace(self, notes=(*self.notes, note))
+
+    def within(self, run: str) -> "Series":
+        return replace(self, run=f"{run} {self.run}".strip())
+
+
+def unreadable(label: str, problem: str, run: str = "") -> Series:
+    return Series(label, np.zeros(2), run=run, problem=problem)
+
+
+def bytes_held(log: list[Series]) -> int:
+    """Series of one table share their positions, which count once."""
+    arrays = [a for own in log for a in (own.values, own.rows, *own.positions.values())]
+    sizes = {id(array): array.nbytes + 120 for array in arrays if array is not None}
+    return sum(sizes.values()) + sum(1000 + len(own.label) + len(own.run) for own in log)

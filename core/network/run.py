@@ -1,16 +1,15 @@
 """One run's curves, and what a stopping rule makes of them."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from time import thread_time
 
 import numpy as np
 
-from ..stopping import History, Outcome, value_at
-from .digits import CLASSES, Examples, Split, make_split
+from ..stopping import History, Outcome, Rule, apply_rule
+from .digits import Examples, Split, make_split
 from .scoring import Scores, answers, score
-from .settings import Rule, Settings, Watch
+from .settings import Settings, Watch
 from .training import train
 
 SECONDS_BETWEEN_YIELDS = 0.15
@@ -21,53 +20,67 @@ class Result:
     """Where a rule ended a run. Accuracies are on the test set."""
 
     outcome: Outcome
-    kept: int | None  # the epoch whose weights you get, which is the last one if the rule says so
     accuracy_kept: float
     accuracy_best: float
     accuracy_last: float
 
+    @property
+    def kept(self) -> int | None:
+        return self.outcome.kept
 
-@dataclass(frozen=True)
-class Curves:
+
+class Stoppable:
+    """A trained network's curves, which any rule can be tried on."""
+
     seed: int
+    validation: Scores
+
+    def training_loss(self) -> np.ndarray:
+        raise NotImplementedError
+
+    def test_at(self, epochs: np.ndarray) -> Scores:
+        """Test scores at these epochs (from 1). NaN at epoch 0, which stands for no model."""
+        raise NotImplementedError
+
+    def watched(self, watch: Watch) -> np.ndarray:
+        if watch == "training_loss":
+            return self.training_loss()
+        return self.validation.loss if watch == "validation_loss" else self.validation.accuracy
+
+    def history(self, rule: Rule, watch: Watch = "validation_loss") -> History:
+        return History(self.watched(watch), _facing(rule, watch))
+
+    def result(self, rule: Rule, watch: Watch = "validation_loss") -> Result:
+        outcome = apply_rule(_facing(rule, watch), self.watched(watch))
+        epochs = np.array([outcome.kept or 0, outcome.best or 0, len(self.validation.loss)])
+        return Result(outcome, *self.test_at(epochs).accuracy.tolist())
+
+
+def _facing(rule: Rule, watch: Watch) -> Rule:
+    """The watched curve settles which way is better."""
+    return replace(rule, maximize=watch == "validation_accuracy")
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Stoppable):
+    seed: int
+    settings: Settings
+    split: Split
     train: Scores  # against the labels as given
     validation: Scores
     test: Scores
-
-    def watched(self, watch: Watch) -> np.ndarray:
-        return {
-            "validation_loss": self.validation.loss,
-            "validation_accuracy": self.validation.accuracy,
-            "training_loss": self.train.loss,
-        }[watch]
-
-    def history(self, rule: Rule) -> History:
-        return History(self.watched(rule.watch), rule.min_delta, rule.maximize)
-
-    def result(self, rule: Rule) -> Result:
-        outcome = self.history(rule).stop(rule.patience)
-        kept = outcome.kept if rule.keep_best else outcome.trained
-        epochs = (kept, outcome.best, len(self.test.accuracy))
-        return Result(outcome, kept, *(value_at(self.test.accuracy, epoch) for epoch in epochs))
-
-
-@dataclass(frozen=True)
-class Run(Curves):
-    settings: Settings
-    split: Split
     mislabelled: Examples
     answers: np.ndarray  # (epochs, mislabelled images)
+
+    def training_loss(self) -> np.ndarray:
+        return self.train.loss
+
+    def test_at(self, epochs: np.ndarray) -> Scores:
+        return self.test.at(epochs)
 
     @property
     def epochs_done(self) -> int:
         return len(self.answers)
-
-    @property
-    def diverged(self) -> bool:
-        """The steps were too large: the loss overflowed, or ended no better than guessing."""
-        last = self.train.loss[-1]
-        guessing = last > 0.95 * math.log(CLASSES) and self.settings.learning_rate > 0.1
-        return bool(math.isnan(last) or guessing)
 
     @property
     def memorised(self) -> np.ndarray:
@@ -75,32 +88,32 @@ class Run(Curves):
         repeated: np.ndarray = (self.answers == self.mislabelled.labels).sum(axis=1)
         return repeated
 
+    def followed_by(self, later: "Run") -> "Run":
+        return replace(
+            self,
+            train=self.train.followed_by(later.train),
+            validation=self.validation.followed_by(later.validation),
+            test=self.test.followed_by(later.test),
+            answers=np.vstack([self.answers, later.answers]),
+        )
 
-def run_in_stages(settings: Settings) -> Iterator[Run]:
-    """Train one network, yielding the run so far a few times a second and when it is complete."""
-    split = make_split(settings, settings.seed)
-    mislabelled = split.train.mislabelled()
-    sets = split.train, split.validation, split.test
-    scored: list[list[Scores]] = []
-    named: list[np.ndarray] = []
-    unscored: list[np.ndarray] = []
 
-    def run_so_far() -> Run:
-        snapshots = np.concatenate(unscored)  # scoring many epochs at once is much faster
-        unscored.clear()
-        scored.append([score(snapshots, examples) for examples in sets])
-        named.append(answers(snapshots, mislabelled))
-        training, validation, test = map(Scores.joined, zip(*scored, strict=True))
-        curves = settings.seed, training, validation, test
-        return Run(*curves, settings, split, mislabelled, np.vstack(named))
+def scored_run(settings: Settings, split: Split, snapshots: np.ndarray) -> Run:
+    """`snapshots` holds a row of weights per epoch: scoring many at once is much faster."""
+    wrong = split.train.mislabelled()
+    training, validation, test = (
+        score(snapshots, examples) for examples in (split.train, split.validation, split.test)
+    )
+    named = answers(snapshots, wrong)
+    return Run(settings.seed, settings, split, training, validation, test, wrong, named)
 
-    started = thread_time()
-    for epoch, weights in enumerate(train(settings, [settings.seed], [split.train]), start=1):
-        unscored.append(weights)
-        if epoch < settings.epochs and thread_time() - started >= SECONDS_BETWEEN_YIELDS:
-            yield run_so_far()
-            started = thread_time()
-    yield run_so_far()
+
+def run_together(stack: Sequence[Settings]) -> list[Run]:
+    """Train runs that have the same `shape` as one stack, which costs far less than one by one."""
+    splits = [make_split(settings, settings.seed) for settings in stack]
+    seeds = [settings.seed for settings in stack]
+    snapshots = np.stack(list(train(stack[0], seeds, [split.train for split in splits])), axis=1)
+    return list(map(scored_run, stack, splits, snapshots))
 
 
 def run(settings: Settings) -> Run:
@@ -111,5 +124,17 @@ def run(settings: Settings) -> Run:
     >>> result.accuracy_kept > result.accuracy_last
     True
     """
-    *_, complete = run_in_stages(settings)
-    return complete
+    return run_together([settings])[0]
+
+
+def run_in_stages(settings: Settings) -> Iterator[Run]:
+    """Train one network, yielding the run so far a few times a second and when it is complete."""
+    split = make_split(settings, settings.seed)
+    so_far, unscored, started = None, [], thread_time()
+    for epoch, weights in enumerate(train(settings, [settings.seed], [split.train]), start=1):
+        unscored.append(weights)
+        if epoch == settings.epochs or thread_time() - started >= SECONDS_BETWEEN_YIELDS:
+            latest = scored_run(settings, split, np.concatenate(unscored))
+            so_far = so_far.followed_by(latest) if so_far else latest
+            yield so_far
+            unscored, started = [], thread_time()

@@ -1,6 +1,6 @@
 """Loss, accuracy and answers of many epochs' weights on one set of images."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,14 +13,19 @@ _BLOCK_VALUES = 100_000  # hidden activity per block, small enough to stay in th
 
 @dataclass(frozen=True)
 class Scores:
-    """One value per epoch. NaN where the weights are no longer numbers, or were not scored."""
+    """One value per epoch. NaN where the weights are no longer numbers."""
 
     loss: np.ndarray
     accuracy: np.ndarray
 
-    @classmethod
-    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
-        return cls(np.hstack([p.loss for p in parts]), np.hstack([p.accuracy for p in parts]))
+    def at(self, epochs: np.ndarray) -> "Scores":
+        """Epochs count from 1. Epoch 0 stands for no model, and scores NaN."""
+        return Scores(
+            np.append(np.nan, self.loss)[epochs], np.append(np.nan, self.accuracy)[epochs]
+        )
+
+    def followed_by(self, later: "Scores") -> "Scores":
+        return Scores(np.append(self.loss, later.loss), np.append(self.accuracy, later.accuracy))
 
 
 def score(snapshots: np.ndarray, examples: Examples) -> Scores:
@@ -35,14 +40,6 @@ def score(snapshots: np.ndarray, examples: Examples) -> Scores:
     usable = np.isfinite(loss)
     accuracy = np.count_nonzero(own == 0, axis=1) / count  # the largest logit is 0
     return Scores(np.where(usable, loss, np.nan), np.where(usable, accuracy, np.nan))
-
-
-def score_some(snapshots: np.ndarray, examples: Examples, epochs: np.ndarray) -> Scores:
-    """Score only these epochs (from 1), leaving NaN at the others."""
-    some = score(snapshots[epochs - 1], examples)
-    loss, accuracy = np.full((2, len(snapshots)), np.nan)
-    loss[epochs - 1], accuracy[epochs - 1] = some.loss, some.accuracy
-    return Scores(loss, accuracy)
 
 
 def answers(snapshots: np.ndarray, examples: Examples) -> np.ndarray:

@@ -1,17 +1,15 @@
-"""What defines a training run, and how a visitor chooses to stop it."""
+"""What defines a training run, and which of its curves a rule can watch."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..errors import InputError
+from ..stopping import Rule
+
+__all__ = ["LIMITS", "MOST_PATIENCE", "RECIPES", "TEST_SIZE", "Rule", "Settings", "Watch"]
 
 Watch = Literal["validation_loss", "validation_accuracy", "training_loss"]
-WATCHED: dict[Watch, str] = {
-    "validation_loss": "validation loss",
-    "validation_accuracy": "validation accuracy",
-    "training_loss": "training loss",
-}
 
 
 @dataclass(frozen=True)
@@ -64,6 +62,11 @@ class Settings:
         return self.train_size or RECIPES[self.recipe].train_size
 
     @property
+    def shape(self) -> "Settings":
+        """What runs must share to be trained as one stack: all but their data and their luck."""
+        return replace(self, seed=0, noise=0, noisy_validation=False)
+
+    @property
     def effort(self) -> float:
         """Roughly the CPU time of a run in a stack, as a multiple of the default run's."""
         steps = math.ceil(self.training_images / self.batch_size)
@@ -72,15 +75,3 @@ class Settings:
             return epochs * (hidden + 20) * (3 * images + 80 * steps + 700)  # fitted to timings
 
         return cost(self.epochs, self.hidden, self.training_images, steps) / cost(100, 32, 299, 10)
-
-
-@dataclass(frozen=True)
-class Rule:
-    patience: int = 5
-    min_delta: float = 0.0
-    watch: Watch = "validation_loss"
-    keep_best: bool = True  # False: keep the weights that training stopped with
-
-    @property
-    def maximize(self) -> bool:
-        return self.watch == "validation_accuracy"

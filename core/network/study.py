@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from .digits import make_split
-from .run import Curves, Result
-from .scoring import Scores, score, score_some
-from .settings import Rule, Settings, Watch
+from ..stopping import Rule
+from .digits import Split, make_split
+from .run import Result, Run, Stoppable, scored_run
+from .scoring import Scores, score
+from .settings import LIMITS, Settings, Watch
 from .training import train
 
 MOST_SEEDS = 100
@@ -22,12 +23,47 @@ def affordable_seeds(settings: Settings) -> int:
     return min(MOST_SEEDS, max(2, int(MOST_EFFORT / settings.effort)))
 
 
-def stacks(settings: Settings, count: int, largest: int = 25) -> list[range]:
+def stacks(settings: Settings, count: int, largest: int = 25) -> list[list[int]]:
     """`count` seeds from `settings.seed` on, in stacks that each take a fraction of a second."""
     by_memory = _STACK_BYTES // (settings.epochs * (settings.hidden * 75 + 10) * 4)
     size = max(1, min(largest, round(largest / settings.effort), by_memory))
-    seeds = range(settings.seed, settings.seed + count)
+    seeds = [(settings.seed + offset) % (LIMITS["seed"][1] + 1) for offset in range(count)]
     return [seeds[start : start + size] for start in range(0, count, size)]
+
+
+class StudiedRun(Stoppable):
+    """One seed of a study.
+
+    Scoring costs as much as training, so only what the study's own kind of rule can keep is
+    scored. Asked about anything else, the seed is trained again and scored in full.
+    """
+
+    def __init__(
+        self, settings: Settings, split: Split, snapshots: np.ndarray, watch: Watch, keep_best: bool
+    ) -> None:
+        self.seed, self._settings, self._split = settings.seed, settings, split
+        self.validation = score(snapshots, split.validation)
+        self._training = score(snapshots, split.train) if watch == "training_loss" else None
+        if keep_best:
+            self._scored = np.union1d(self.history(Rule(), watch).improvements, settings.epochs)
+        else:
+            self._scored = np.arange(1, settings.epochs + 1)
+        self._test = score(snapshots[self._scored - 1], split.test)
+
+    def training_loss(self) -> np.ndarray:
+        return (self._training or self._in_full.train).loss
+
+    def test_at(self, epochs: np.ndarray) -> Scores:
+        known = np.append(0, self._scored)
+        places = known.searchsorted(epochs)
+        if (known[places] == epochs).all():
+            return self._test.at(places)
+        return self._in_full.test_at(epochs)
+
+    @cached_property
+    def _in_full(self) -> Run:
+        epochs = list(train(self._settings, [self.seed], [self._split.train]))
+        return scored_run(self._settings, self._split, np.concatenate(epochs))
 
 
 def train_stack(
@@ -36,38 +72,28 @@ def train_stack(
     watch: Watch = "validation_loss",
     keep_best: bool = True,
     same_data: bool = False,
-) -> list[Curves]:
-    """Train seeds together. With `same_data`, only starting weights and batch order vary.
-
-    Scoring costs as much as training, so the test set is scored only at epochs that some
-    patience could keep, and the training set only if it is watched.
-    """
+) -> list[StudiedRun]:
+    """Train seeds together. With `same_data`, only starting weights and batch order vary."""
     splits = [make_split(settings, settings.seed if same_data else seed) for seed in seeds]
     epochs = list(train(settings, seeds, [split.train for split in splits]))
-    unscored = Scores(*np.full((2, settings.epochs), np.nan))
     studied = []
     for row, (seed, split) in enumerate(zip(seeds, splits, strict=True)):
-        own = np.array([weights[row] for weights in epochs])
-        training = score(own, split.train) if watch == "training_loss" else unscored
-        curves = Curves(seed, training, score(own, split.validation), unscored)
-        improved = curves.history(Rule(watch=watch)).improved[1:]
-        keepable = improved if keep_best else np.arange(1, settings.epochs)
-        test = score_some(own, split.test, np.append(keepable, settings.epochs))
-        studied.append(replace(curves, test=test))
+        snapshots = np.array([weights[row] for weights in epochs])
+        studied.append(StudiedRun(replace(settings, seed=seed), split, snapshots, watch, keep_best))
     return studied
 
 
 def study_in_stages(
     settings: Settings, watch: Watch, keep_best: bool, same_data: bool
-) -> Iterator[list[Curves]]:
+) -> Iterator[list[StudiedRun]]:
     """Ever more seeds, a small stack at a time, for as long as the caller asks."""
-    runs: list[Curves] = []
+    runs: list[StudiedRun] = []
     for seeds in stacks(settings, MOST_SEEDS, largest=10):
         runs = runs + train_stack(settings, seeds, watch, keep_best, same_data)
         yield runs
 
 
-def study(settings: Settings, count: int) -> list[Curves]:
+def study(settings: Settings, count: int) -> list[StudiedRun]:
     """Many seeds. A stack spends most of its time outside the GIL, so two run at once."""
     with ThreadPoolExecutor(2) as pool:
         trained = pool.map(partial(train_stack, settings), stacks(settings, count))
@@ -115,3 +141,9 @@ def summarise(results: Sequence[Result]) -> Summary | None:
         last_below_kept=int((last < kept).sum()),
         diverged=len(results) - len(sound),
     )
+
+
+def loss_band(runs: Sequence[Stoppable]) -> np.ndarray:
+    """The 5th, 50th and 95th percentile of validation loss at each epoch. Diverged is highest."""
+    losses = np.nan_to_num([each.validation.loss for each in runs], nan=1e6)
+    return np.asarray(np.percentile(losses, [5, 50, 95], axis=0))

@@ -1,1 +1,2 @@
-"""Gradient-boosting searches: record each configuration once, then replay any strategy."""
+"""Gradient-boosting searches: `recorder` trains one into a `recording`, `replay` looks any strategy
+up in it, and `compare` judges the strategies by quality for the same CPU."""

@@ -1,48 +1,52 @@
-"""What a random search draws from: the article's LightGBM space, and its two counterparts."""
+"""What a random search draws from: the article's LightGBM space, its counterparts, or one's own."""
 
+import json
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-Parameters = dict[str, Any]
+from ..errors import InputError
+from ..files.text import decode, read_file
+from .libraries import Parameters
+
 FEWEST_TUNED_ROUNDS = 10
 
 
 @dataclass(frozen=True)
 class Range:
-    """Whole numbers if `low` is an int; both ends are included."""
+    """Whole numbers if both ends are ints; both are included."""
 
     low: float
     high: float
     log: bool = False
 
     def draw(self, rng: np.random.Generator) -> float:
-        whole = isinstance(self.low, int)
+        whole = isinstance(self.low, int) and isinstance(self.high, int)
         low, high = (self.low - 0.5, self.high + 0.5) if whole else (self.low, self.high)
         share = rng.random()
         value = low * math.pow(high / low, share) if self.log else low + (high - low) * share
         return round(value) if whole else value
 
 
-@dataclass(frozen=True)
-class Space:
-    title: str
-    drawn: dict[str, Range | tuple[Any, ...]]
-    fixed: Parameters
-
+Space = dict[str, Range | tuple[Any, ...]]  # a tuple holds choices
 
 _LEARNING_RATE = Range(0.01, 0.5, log=True)
 _SPLIT_GAIN = Range(1e-5, 2.0, log=True)
 _LEAVES = Range(2, 1024, log=True)
 _PENALTY = Range(1e-5, 0.1, log=True)
 _ROW_SHARE = Range(0.1, 1.0)
+_CLASS_SHARE = Range(1e-6, 1.0)  # LightGBM refuses exactly 0
 
-SPACES = {
-    "lightgbm": Space(
-        "LightGBM",
-        {
+
+def default_space(library: str, task: str) -> Space:
+    bagging: Space = {"bagging_fraction": _ROW_SHARE}
+    if task == "binary":
+        bagging = {"pos_bagging_fraction": _CLASS_SHARE, "neg_bagging_fraction": _CLASS_SHARE}
+    spaces: dict[str, Space] = {
+        "lightgbm": {
             "boosting_type": ("gbdt", "goss"),
             "learning_rate": _LEARNING_RATE,
             "min_split_gain": _SPLIT_GAIN,
@@ -50,23 +54,11 @@ SPACES = {
             "max_depth": Range(1, 15),
             "min_child_samples": Range(2, 100, log=True),
             "bagging_freq": (0, 1),
-            "pos_bagging_fraction": Range(1e-6, 1.0),  # LightGBM refuses exactly 0
-            "neg_bagging_fraction": Range(1e-6, 1.0),
+            **bagging,
             "reg_alpha": _PENALTY,
             "reg_lambda": _PENALTY,
         },
-        {
-            "objective": "binary",
-            "metric": "binary_logloss",
-            "feature_pre_filter": False,  # lets one Dataset serve every min_child_samples
-            "force_row_wise": True,  # otherwise chosen by a timing test, which does not repeat
-            "deterministic": True,
-            "verbosity": -1,
-        },
-    ),
-    "xgboost": Space(
-        "XGBoost",
-        {
+        "xgboost": {
             "learning_rate": _LEARNING_RATE,
             "gamma": _SPLIT_GAIN,
             "max_leaves": _LEAVES,
@@ -76,17 +68,7 @@ SPACES = {
             "reg_alpha": _PENALTY,
             "reg_lambda": _PENALTY,
         },
-        {
-            "objective": "binary:logistic",
-            "eval_metric": "logloss",
-            "tree_method": "hist",
-            "grow_policy": "lossguide",
-            "verbosity": 0,
-        },
-    ),
-    "catboost": Space(
-        "CatBoost",
-        {
+        "catboost": {
             "bootstrap_type": ("Bernoulli", "MVS"),
             "learning_rate": _LEARNING_RATE,
             "depth": Range(1, 8),
@@ -94,20 +76,11 @@ SPACES = {
             "l2_leaf_reg": Range(0.1, 30.0, log=True),
             "random_strength": Range(0.01, 10.0, log=True),
         },
-        {
-            "loss_function": "Logloss",
-            "boosting_type": "Plain",
-            # Left open, these follow `iterations`, and a short model is no prefix of a long one.
-            "leaf_estimation_iterations": 1,
-            "max_ctr_complexity": 1,
-            "allow_writing_files": False,
-            "logging_level": "Silent",
-        },
-    ),
-}
+    }
+    return spaces[library]
 
 
-def draw_trial(library: str, seed: int, number: int, max_rounds: int) -> tuple[Parameters, int]:
+def draw_trial(space: Space, seed: int, number: int, max_rounds: int) -> tuple[Parameters, int]:
     """One trial's parameters, and the tree count that the tuned search gives it.
 
     Each trial has a generator of its own, so a draw depends on neither order nor trial count.
@@ -115,7 +88,50 @@ def draw_trial(library: str, seed: int, number: int, max_rounds: int) -> tuple[P
     rng = np.random.default_rng([seed, number])
     parameters = {
         name: source.draw(rng) if isinstance(source, Range) else source[rng.integers(len(source))]
-        for name, source in SPACES[library].drawn.items()
+        for name, source in space.items()
     }
+    if parameters.get("boosting_type") == "goss":  # it samples rows itself, and refuses this
+        parameters.pop("bagging_fraction", None)
     rounds = rng.integers(min(FEWEST_TUNED_ROUNDS, max_rounds), max_rounds, endpoint=True)
     return parameters, int(rounds)
+
+
+def space_as_json(space: Space) -> dict[str, Any]:
+    return {n: asdict(own) if isinstance(own, Range) else list(own) for n, own in space.items()}
+
+
+def read_space(path: Path) -> Space:
+    try:
+        return space_from_json(json.loads(decode(read_file(path, 1, "search space"))))
+    except json.JSONDecodeError as error:
+        message = f"The search space must be JSON, but line {error.lineno} is not: {error.msg}."
+        raise InputError(message) from error
+
+
+def space_from_json(described: object) -> Space:
+    """
+    >>> space_from_json({"depth": {"low": 2, "high": 6}, "kind": ["a", "b"], "subsample": 0.8})
+    {'depth': Range(low=2, high=6, log=False), 'kind': ('a', 'b'), 'subsample': (0.8,)}
+    """
+    if not isinstance(described, dict) or not described:
+        raise InputError("A search space is a JSON object with an entry for each parameter.")
+    return {name: _source(name, own) for name, own in described.items()}
+
+
+def _source(name: str, described: Any) -> Range | tuple[Any, ...]:
+    if not isinstance(described, dict):
+        choices = tuple(described) if isinstance(described, list) else (described,)
+        if not choices or not all(isinstance(own, str) or _is_finite(own) for own in choices):
+            raise InputError(f"The choices for {name!r} must be numbers or text, one at least.")
+        return choices
+    low, high, log = described.get("low"), described.get("high"), described.get("log", False)
+    if set(described) - {"low", "high", "log"} or not (_is_finite(low) and _is_finite(high)):
+        raise InputError(f'The range of {name!r} takes the numbers "low" and "high", and "log".')
+    source = Range(described["low"], described["high"], log is True)
+    if source.low > source.high or (source.log and source.low <= 0):
+        raise InputError(f"The range of {name!r} must rise, and start above 0 if it is log.")
+    return source
+
+
+def _is_finite(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e18

@@ -1,1 +1,1 @@
-"""Vega-Lite charts. A spec is built once; whatever changes travels in its named datasets."""
+"""Altair charts. Each spec is built once; whatever changes travels in its named datasets."""

@@ -1,18 +1,16 @@
-"""Curves over checks that grow to the playhead, fade after the stop, and carry their own labels."""
+"""Curves over checks that grow with the clock, thin after the stop, and carry their own labels."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import altair as alt
 import numpy as np
+import pandas as pd
 
-from .vega import Columns, Spec, as_given, expr, field, layer, mark, stacked, words
+from .frame import OWN_COLOUR, Layer, chart_of
 
 LABEL_ROOM = 78
-CHECKS = {"domain": expr("[1, facts.checks]"), "nice": False, "zero": False}
-# Between two checks, the newest point slides along its segment.
-_GROWING = {
-    "x": "min(datum.check, playhead)",
-    "y": "datum.check > playhead ? lerp([datum.previous, datum.value], playhead % 1) : datum.value",
-}
+CHECKS = alt.Scale(domain=alt.expr("[1, facts.checks]"), nice=False, zero=False)
 
 
 @dataclass(frozen=True)
@@ -32,53 +30,48 @@ def spread_labels(values: np.ndarray, low: float, high: float, gap: float) -> np
     return np.asarray(heights)
 
 
-def line_data(lines: list[Line], shown: np.ndarray, low: float, high: float, gap: float) -> Columns:
+def line_frame(
+    lines: list[Line], shown: np.ndarray, low: float, high: float, gap: float, overshoot: float = 10
+) -> pd.DataFrame:
+    """Values go at most `overshoot` axes beyond the axis: the browser cannot draw to 1e30."""
     values = np.array([line.values[shown] for line in lines])
-    heights = spread_labels(values, low, high, gap)
-    far = 10 * (high - low)  # the browser cannot draw to 1e30
-    return stacked(
-        [
-            {
-                "label": line.label,
-                "colour": line.colour,
-                "check": shown + 1,
-                "value": own,
-                "previous": np.append(own[0], own[:-1]),
-                "label_height": height,
-            }
-            for line, own, height in zip(
-                lines, values.clip(low - far, high + far), heights, strict=True
-            )
-        ]
+    far = overshoot * (high - low)
+    drawn = values.clip(low - far, high + far)
+    return pd.DataFrame(
+        {
+            "label": np.repeat([line.label for line in lines], len(shown)),
+            "colour": np.repeat([line.colour for line in lines], len(shown)),
+            "check": np.tile(shown + 1, len(lines)),
+            "value": drawn.ravel(),
+            "previous": np.column_stack([drawn[:, 0], drawn[:, :-1]]).ravel(),
+            "label_height": spread_labels(values, low, high, gap).ravel(),
+        }
     )
 
 
-def line_layers(data: str, x: Spec, y: Spec) -> list[Spec]:
-    """`x` and `y` hold each axis's scale and title."""
-
-    def drawn(where: str, **style: float) -> Spec:
-        return layer(
-            data,
-            mark("line", clip=True, strokeJoin="round", **style),
-            f"datum.check < playhead + 1 && {where}",
-            _GROWING,
-            x=field("x", **x),
-            y=field("y", **y),
-            color=as_given("colour"),
-            detail=words("label"),
+def line_layers(
+    dataset: str, x: dict[str, Any], y: dict[str, Any], clip: bool = True
+) -> list[Layer]:
+    """`x` and `y` hold each channel's scale and axis."""
+    # Between two checks, the newest point slides along its segment.
+    growing = (
+        chart_of(dataset)
+        .transform_filter("datum.check < clock + 1")
+        .transform_calculate(
+            x="min(datum.check, clock)",
+            y="datum.check > clock ? lerp([datum.previous, datum.value], clock % 1) : datum.value",
         )
-
+        .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y), OWN_COLOUR)
+    )
+    curves = growing.encode(detail="label:N")
     return [
-        drawn("datum.check >= facts.trained", strokeWidth=2, opacity=0.52),
-        drawn("datum.check <= facts.trained", strokeWidth=3.5),
-        layer(
-            data,
-            mark("text", align="left", dx=8, fontWeight=600),
-            "datum.check == min(ceil(playhead), facts.done)",
-            {"x": _GROWING["x"]},
-            x=field("x", **x),
-            y=field("label_height", **y),
-            text=words("label"),
-            color=as_given("colour"),
+        curves.transform_filter("datum.check >= facts.trained").mark_line(
+            clip=clip, strokeJoin="round", strokeWidth=2
         ),
+        curves.transform_filter("datum.check <= facts.trained").mark_line(
+            clip=clip, strokeJoin="round", strokeWidth=4
+        ),
+        growing.transform_filter("datum.check == min(ceil(clock), facts.done)")
+        .mark_text(align="left", dx=8, fontWeight=600)
+        .encode(alt.Y("label_height:Q", **y), text="label:N"),
     ]

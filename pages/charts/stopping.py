@@ -3,186 +3,194 @@
 Where those fall comes from `core`. Expressions here only decide what is visible yet.
 """
 
-from functools import cache
 from typing import Any
 
+import altair as alt
 import numpy as np
+import pandas as pd
 
 from core.stopping import History, Outcome, value_at
 from core.thinning import points_to_draw
 
-from .lines import CHECKS, LABEL_ROOM, Line, line_data, line_layers
-from .vega import (
-    BEST_MARK,
-    FITTED,
-    KEPT,
-    LEFT,
-    STOP,
-    Columns,
-    Spec,
-    chart,
-    expr,
-    extent,
-    field,
-    label,
-    layer,
-    mark,
-    panel,
-    show,
-)
+from .colours import KEPT, STOP
+from .frame import DIAMOND, FITTED, LEFT, Channel, Layer, chart_of, extent, haloed
+from .lines import CHECKS, LABEL_ROOM, Line, line_frame, line_layers
 
-HEIGHT = 290
-_NOW = "datum.check == min(floor(playhead), facts.trained)"
-_ENDED = "facts.complete && playhead >= facts.trained"
+TOP = 60  # pixels above the plot, for the counter and the flags
+GAUGE = alt.param(name="gauge", expr="clamp(width * 0.22, 44, 220)")
+_ENDED = "facts.complete && clock >= facts.trained"
 _RETURNED = "rewind == 1"
 
 
-def stopping_panel(unit: str, measure: str) -> Spec:
-    x = {"scale": CHECKS, "axis": {"title": unit, "format": ",d", "tickMinStep": 1}}
-    y = {"scale": FITTED, "axis": {"title": measure, "format": ".5~g"}}
-    window = layer(
-        "counter",
-        mark("rect", color=STOP, opacity=0.16, clip=True, y=0, y2=HEIGHT),
-        _NOW,
-        x=field("leader", **x),
-        x2={"field": "check"},
+def channels(unit: str, measure: str | None) -> tuple[Channel, Channel]:
+    return (
+        {"scale": CHECKS, "axis": alt.Axis(title=unit, format=",d", tickMinStep=1)},
+        {"scale": FITTED, "axis": alt.Axis(title=measure, format=".6~g")},
     )
-    marks = [*_kept(x, y), *_stop(x), *_best(x, y), *_counter(unit)]
-    return panel([window, *line_layers("curves", x, y), *marks], HEIGHT, right=LABEL_ROOM, top=60)
 
 
-def _kept(x: Spec, y: Spec) -> list[Spec]:
+def stopping_layers(x: Channel, y: Channel, corner: str) -> list[Layer]:
+    """`corner` is an expression for the text at the top left."""
+    waiting = _counter_now().mark_rect(
+        color=STOP, opacity=0.16, clip=True, y=0, y2=alt.expr("height")
+    )
+    title = chart_of("facts").mark_text(
+        text=alt.expr(corner),
+        x=-LEFT,
+        y=-45,
+        align="left",
+        fontSize=18,
+        fontWeight=700,
+        limit=alt.expr("max(width - gauge, 80)"),
+    )
+    return [
+        waiting.encode(alt.X("since:Q", **x), x2="check:Q"),
+        *line_layers("curves", x, y),
+        *_kept(x, y),
+        *_stop(x),
+        *_best(x, y),
+        *_gauge(),
+        title,
+    ]
+
+
+def _counter_now() -> Any:
+    return chart_of("counter").transform_filter("datum.check == min(floor(clock), facts.trained)")
+
+
+def _kept(x: Channel, y: Channel) -> list[Layer]:
     """A line at the saved weights, and a dot for those in hand, which returns to it at the end."""
     height = f"{_ENDED} ? lerp([facts.last_value, facts.kept_value], rewind) : datum.value"
-    places = {
-        "saved": f"{_ENDED} ? facts.kept : datum.leader",
-        "x": f"{_ENDED} ? lerp([facts.trained, facts.kept], rewind) : datum.check",
-        "y": f"clamp({height}, facts.low, facts.high)",
-    }
-    line, dot = (
-        mark("rule", color=KEPT, strokeWidth=2),
-        mark("circle", color=KEPT, size=220, opacity=1),
+    now = (
+        _counter_now()
+        .transform_filter("datum.leader")
+        .transform_calculate(
+            saved=f"{_ENDED} ? facts.kept : datum.leader",
+            x=f"{_ENDED} ? lerp([facts.trained, facts.kept], rewind) : datum.check",
+            y=f"clamp({height}, facts.low, facts.high)",
+        )
     )
-    now = f"{_NOW} && datum.leader"
     flag = _flag("'kept ' + format(facts.kept, ',')", KEPT, "right")
     return [
-        layer("counter", line, now, places, x=field("saved", **x)),
-        layer("counter", dot, now, places, x=field("x", **x), y=field("y", **y)),
-        layer("facts", flag, f"facts.kept && {_RETURNED}", x=field("kept", **x)),
+        now.mark_rule(color=KEPT, strokeWidth=2).encode(alt.X("saved:Q", **x)),
+        now.mark_circle(color=KEPT, size=220, opacity=1).encode(
+            alt.X("x:Q", **x), alt.Y("y:Q", **y)
+        ),
+        flag.transform_filter(f"facts.kept && {_RETURNED}").encode(alt.X("kept:Q", **x)),
     ]
 
 
-def _stop(x: Spec) -> list[Spec]:
-    line = mark("rule", color=STOP, strokeWidth=2, strokeDash=[6, 4])
+def _stop(x: Channel) -> list[Layer]:
+    line = chart_of("facts").mark_rule(color=STOP, strokeWidth=2, strokeDash=[6, 4])
     flag = _flag("facts.stopped ? 'stop ' + format(facts.trained, ',') : 'ran out'", STOP, "left")
     return [
-        layer("facts", line, f"{_ENDED} && facts.stopped", x=field("trained", **x)),
-        layer("facts", flag, _ENDED, x=field("trained", **x)),
+        line.transform_filter(f"{_ENDED} && facts.stopped").encode(alt.X("trained:Q", **x)),
+        flag.transform_filter(_ENDED).encode(alt.X("trained:Q", **x)),
     ]
 
 
-def _best(x: Spec, y: Spec) -> list[Spec]:
-    name = mark(
-        "text",
-        text=expr("'best ' + format(facts.best, ',')"),
-        fontWeight=600,
-        align=expr("facts.best > 0.75 * facts.checks ? 'right' : 'left'"),
-        dy=expr("facts.maximize ? -18 : 20"),
+def _best(x: Channel, y: Channel) -> list[Layer]:
+    best = (
+        chart_of("facts")
+        .transform_filter(f"facts.best && clock >= max(facts.best, facts.trained) && {_RETURNED}")
+        .encode(alt.X("best:Q", **x), alt.Y("best_value:Q", **y))
     )
-    reached = f"facts.best && playhead >= max(facts.best, facts.trained) && {_RETURNED}"
-    place = {"x": field("best", **x), "y": field("best_value", **y)}
-    return [layer("facts", part, reached, **place) for part in (BEST_MARK, name)]
+    name = haloed(
+        best,
+        text=alt.expr("'best ' + format(facts.best, ',')"),
+        fontWeight=600,
+        align=alt.expr("facts.best > 0.75 * facts.checks ? 'right' : 'left'"),
+        dx=alt.expr("facts.best > 0.75 * facts.checks ? -4 : 4"),
+        dy=alt.expr("facts.maximize ? -18 : 20"),
+    )
+    return [best.mark_point(**DIAMOND), *name]
 
 
-def _flag(text: str, colour: str, side: str) -> Spec:
-    style = {"align": side, "dx": 4 if side == "left" else -4, "fontSize": 17, "fontWeight": 700}
-    return mark("text", text=expr(text), y=-11, color=colour, **style)
+def _flag(text: str, colour: str, side: str) -> Any:
+    return chart_of("facts").mark_text(
+        text=alt.expr(text),
+        y=-11,
+        color=colour,
+        align=side,
+        dx=4 if side == "left" else -4,
+        fontSize=17,
+        fontWeight=700,
+    )
 
 
-def _counter(unit: str) -> list[Spec]:
-    """A gauge above the plot that fills with each check that fails to improve."""
+def _gauge() -> list[Layer]:
+    """A bar above the plot that fills with each check that fails to improve."""
     start = f"width + {LABEL_ROOM - 6} - gauge"
 
-    def bar(share: str, opacity: float) -> Spec:
-        ends = {"x": expr(start), "x2": expr(f"{start} + gauge * {share}"), "y": -54, "y2": -38}
-        return mark("rect", color=STOP, cornerRadius=4, opacity=opacity, **ends)
+    def bar(share: str, opacity: float) -> Any:
+        return _counter_now().mark_rect(
+            color=STOP,
+            opacity=opacity,
+            cornerRadius=4,
+            y=-54,
+            y2=-38,
+            x=alt.expr(start),
+            x2=alt.expr(f"{start} + gauge * {share}"),
+        )
 
     waited = "'waited ' + format(datum.waited, ',') + ' of ' + format(facts.patience, ',')"
-    reading = mark(
-        "text", text=expr(waited), x=expr(f"{start} - 8"), y=-45, align="right", fontSize=17
+    reading = _counter_now().mark_text(
+        text=alt.expr(waited), x=alt.expr(f"{start} - 8"), y=-45, align="right", fontSize=16
     )
-    clock = f"playhead > facts.checks ? '' : '{unit} ' + floor(playhead)"
-    return [
-        label(clock, -LEFT, -45, fontSize=19, fontWeight=700),
-        layer("facts", bar("1", 0.2)),
-        layer("counter", bar("datum.waited / facts.patience", 1), _NOW),
-        layer("counter", reading, _NOW),
-    ]
-
-
-GAUGE = {"name": "gauge", "expr": "clamp(width * 0.28, 60, 220)"}
+    return [bar("1", 0.2), bar("datum.waited / facts.patience", 1), reading]
 
 
 def stopping_data(
-    lines: list[Line], history: History, patience: int, kept: int | None, outcome: Outcome
-) -> tuple[dict[str, Any], dict[str, Columns]]:
-    """Facts and datasets for the panel. The first line is the watched one."""
-    watched = lines[0].values
-    shown = points_to_draw(watched, kept, outcome.trained, outcome.best)
-    leaders = history.best_so_far()[shown]
-    marked = [value_at(watched, check) for check in (kept, outcome.best)]
-    axis = _axis(lines, marked)
+    lines: list[Line], history: History, outcome: Outcome | None
+) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+    """Facts and frames for the layers. The first line is the watched one.
+
+    With no outcome there are only the curves, and nothing that gives the rule's decision away.
+    """
+    watched, marks = lines[0].values, outcome or Outcome(None, None, None, history.checks)
+    shown = points_to_draw(watched, marks.kept, marks.trained, marks.best)
+    leaders, waited = history.counter_at(shown + 1)
+    kept_value, best_value = (value_at(watched, check) for check in (marks.kept, history.best))
+    axis = curve_axis(lines, [kept_value, best_value])
     facts = axis | {
         "checks": history.checks,
         "done": history.checks,
-        "complete": True,
-        "maximize": history.maximize,
-        "patience": patience,
-        "trained": outcome.trained,
-        "stopped": outcome.stopped or 0,
-        "kept": kept or 0,
-        "best": outcome.best or 0,
-        "kept_value": marked[0],
-        "best_value": marked[1],
-        "last_value": np.nan_to_num(value_at(watched, outcome.trained), nan=marked[0]),
+        "complete": outcome is not None,
+        "maximize": history.rule.maximize,
+        "patience": history.rule.patience,
+        "trained": marks.trained,
+        "stopped": marks.stopped or 0,
+        "kept": marks.kept or 0,
+        "best": marks.best or 0,
+        "kept_value": kept_value,
+        "best_value": best_value,
+        "last_value": np.nan_to_num(value_at(watched, marks.trained), nan=kept_value),
     }
-    counter: Columns = {
-        "check": shown + 1,
-        "value": watched[shown],
-        "leader": leaders,
-        "waited": shown + 1 - leaders,
-    }
-    return facts, {"curves": line_data(lines, shown, **axis, gap=0.06), "counter": counter}
+    counter = pd.DataFrame(
+        {
+            "check": shown + 1,
+            "value": watched[shown],
+            "leader": leaders,
+            "waited": waited,
+            "since": shown + 1 - waited,
+        }
+    )
+    curves = line_frame(lines, shown, axis["low"], axis["high"], gap=0.07)
+    return facts, {"curves": curves, "counter": counter if outcome else counter[:0]}
 
 
-def _axis(lines: list[Line], marked: list[float]) -> dict[str, float]:
+def curve_axis(lines: list[Line], marked: list[float]) -> dict[str, float]:
     """Leave out the steep start and any blow-up, which would flatten the part that matters."""
     watched, *companions = (line.values for line in lines)
     finite = watched[np.isfinite(watched)]
     if not len(finite):
         return extent([])
     lower, middle, upper = np.percentile(finite, [3, 50, 97] if len(finite) > 30 else [0, 50, 100])
-    reach = max(8 * min(upper - middle, middle - lower), abs(middle))
+    scale = min(abs(middle), 10 * abs(finite[0])) or abs(middle)
+    centre = middle if abs(middle) == scale else finite[0]  # most of the run may have blown up
+    reach = max(min(8 * min(upper - middle, middle - lower), 10 * scale), scale)
     wanted = [lower, upper, *(own[at] for own in companions for at in (len(own) // 2, -1))]
-    axis = extent([*np.clip(wanted, middle - reach, middle + reach), *marked], margin=0.14)
-    if companions:  # only the network has them, and its curves are never negative
+    axis = extent([*np.clip(wanted, centre - reach, centre + reach), *marked], margin=0.14)
+    if not any((line.values < 0).any() for line in lines):
         axis["low"] = max(axis["low"], 0)
     return axis
-
-
-@cache
-def _still_spec() -> Spec:
-    finished = [{"name": "playhead", "value": 1e9}, {"name": "rewind", "value": 1}]
-    return chart(stopping_panel("Check", "Value"), params=[*finished, GAUGE])
-
-
-def show_stop(line: Line, history: History, patience: int) -> None:
-    """The panel without playback, for a run that is over."""
-    outcome = history.stop(patience)
-    facts, datasets = stopping_data([line], history, patience, outcome.kept, outcome)
-    show(
-        _still_spec(),
-        facts,
-        datasets,
-        "The curve, marked where it stops, what is kept, and its best.",
-    )

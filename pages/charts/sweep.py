@@ -2,64 +2,37 @@
 
 from functools import cache
 
+import altair as alt
 import numpy as np
+import pandas as pd
 
-from .vega import (
-    FITTED,
-    INK,
-    Spec,
-    as_given,
-    chart,
-    expr,
-    extent,
-    field,
-    layer,
-    mark,
-    panel,
-    show,
-    stacked,
-    title,
-    words,
-)
+from .colours import INK
+from .frame import FITTED, Spec, chart_of, extent, heading, show, to_spec
 
 
 @cache
-def _spec(number_format: str, log: bool) -> Spec:
-    scale = {
-        "type": "log" if log else "linear",
-        "nice": False,
-        "domain": expr("[1, facts.largest || 2]"),
-    }
-    axis = {"title": "Patience", "format": ",d", "tickMinStep": 1}
-    x = field(
-        "patience", scale=scale, axis=axis | ({"values": [10**n for n in range(7)]} if log else {})
+def _spec(log: bool) -> Spec:
+    scale = alt.Scale(
+        type="log" if log else "linear", nice=False, domain=alt.expr("[1, facts.largest || 2]")
     )
-    y = field("value", scale=FITTED, axis={"title": None, "format": number_format, "tickCount": 4})
-    chosen = "datum.main && datum.patience == facts.patience"
-    tooltip = [words("series"), field("patience"), field("value", format=number_format)]
-    points = layer("sweep", mark("circle", size=120, opacity=0), x=x, y=y, tooltip=tooltip)
+    ticks = {"values": [10**n for n in range(7)]} if log else {"tickMinStep": 1}
+    tick_label = "format(datum.value, facts.is_share ? '.4~%' : '.5~g')"
+    sweep = chart_of("sweep").encode(
+        alt.X("patience:Q", scale=scale, axis=alt.Axis(title="Patience", format=",d", **ticks)),
+        alt.Y("main:Q", scale=FITTED, axis=alt.Axis(title=None, labelExpr=tick_label, tickCount=4)),
+    )
+    colour = alt.expr("facts.colour")
     layers = [
-        layer(
-            "sweep",
-            mark("line", strokeWidth=1.5, strokeDash=[4, 3], clip=True),
-            "!datum.main",
-            x=x,
-            y=y,
-            color=as_given("colour"),
+        sweep.mark_line(color=colour, strokeWidth=3, clip=True),
+        sweep.mark_line(color=colour, strokeWidth=1.5, strokeDash=[4, 3], clip=True).encode(
+            y="other:Q"
         ),
-        layer(
-            "sweep",
-            mark("line", strokeWidth=3, clip=True),
-            "datum.main",
-            x=x,
-            y=y,
-            color=as_given("colour"),
+        sweep.transform_filter("datum.patience == facts.patience").mark_circle(
+            size=110, opacity=1, color=INK
         ),
-        layer("sweep", mark("circle", size=110, opacity=1, color=INK), chosen, x=x, y=y),
-        title(f"facts.title + ': ' + format(datum.value, '{number_format}')", "sweep", chosen),
-        points,
+        heading("facts.title"),
     ]
-    return chart(panel(layers, 150))
+    return to_spec(layers, 150)
 
 
 def show_sweep(
@@ -68,25 +41,18 @@ def show_sweep(
     colour: str,
     patiences: np.ndarray,
     patience: int,
-    series: dict[str, np.ndarray],
+    main: np.ndarray,
+    other: np.ndarray | None = None,
 ) -> None:
-    """The first series is drawn solid and read out in the title; a second is dashed."""
-    data = stacked(
-        [
-            {
-                "series": whose,
-                "main": index == 0,
-                "colour": colour,
-                "patience": patiences,
-                "value": own,
-            }
-            for index, (whose, own) in enumerate(series.items())
-        ]
-    )
-    facts = extent(data["value"]) | {
-        "title": name,
+    """`main` is drawn solid and read out in the title; `other` is dashed."""
+    other = np.full(len(main), np.nan) if other is None else other
+    chosen = main[patiences == patience][0]
+    facts = extent([main, other]) | {
+        "title": f"{name}: {chosen:{number_format}}" if np.isfinite(chosen) else name,
+        "colour": colour,
+        "is_share": "%" in number_format,
         "patience": patience,
         "largest": max(patiences[-1], 2),
     }
-    spec = _spec(number_format, log=bool(patiences[-1] > 60))
-    show(spec, facts, {"sweep": data}, f"{name}, for each patience.")
+    frame = pd.DataFrame({"patience": patiences, "main": main, "other": other})
+    show(_spec(bool(patiences[-1] > 60)), facts, {"sweep": frame}, f"{name}, for each patience.")

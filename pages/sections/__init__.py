@@ -1,1 +1,1 @@
-"""The parts of each page, named after the page that shows them."""
+"""What fills the pages, in a folder for each."""

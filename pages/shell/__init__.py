@@ -1,1 +1,1 @@
-"""What every page needs: navigation, shared work, safe text and the style sheet."""
+"""What every page needs: navigation, the address, shared work, uploads and safe text."""

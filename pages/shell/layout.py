@@ -16,8 +16,8 @@ class Stage:
     more: DeltaGenerator
 
 
-def stage() -> Stage:
-    grid = st.container(key="stage")
+def stage(kind: str = "lesson") -> Stage:
+    grid = st.container(key=f"stage_{kind}")
     return Stage(grid.container(key="answer"), grid.container(key="picture"), grid.container())
 
 
@@ -37,6 +37,10 @@ def show_verdict(sentence: str) -> None:
     st.container(key="verdict").markdown(sentence)
 
 
+def show_finding(finding: str, figures: str) -> None:
+    st.markdown(f"**{finding}** {figures}")
+
+
 def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> None:
     """By row or by column. Cells are Markdown."""
     st.table(cells, border="horizontal", hide_index=True, alt=alt)
@@ -45,3 +49,17 @@ def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> 
 def download(label: str, content: str | Callable[[], str], file_name: str) -> None:
     """Pass a function to have the file made only when it is asked for."""
     st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+
+
+def unfold_button(label: str, key: str, width: int) -> bool:
+    """Whether its panel is open. A popover would cover the verdict that its controls change."""
+    is_open: bool = st.session_state.get(key, False)
+    st.button(
+        label,
+        icon=":material/expand_less:" if is_open else ":material/expand_more:",
+        icon_position="right",
+        key=f"{key}_button",
+        width=width,
+        on_click=lambda: st.session_state.update({key: not is_open}),
+    )
+    return is_open

@@ -9,23 +9,30 @@ import pyarrow as pa
 import streamlit as st
 
 from core.errors import InputError
-from core.network.training import use_one_thread
+from core.network.speed import use_one_thread
 
+from .address import arrive, last_address
 from .text import show_error
 
 _FOLDER = Path(__file__).parents[1]
-_PAGES = {"network": "Learn", "search": "Boosting search", "your_run": "Your run"}
+_PAGES = {"network": "Learn", "play": "Play", "search": "Boosting search", "your_run": "Your run"}
 _navigating = ContextVar("navigating", default=False)
 
 
+def page_of(stem: str) -> st.Page:
+    return st.Page(_FOLDER / f"{stem}.py", title=_PAGES[stem], default=stem == "network")
+
+
 def navigate() -> None:
-    pages = [
-        st.Page(_FOLDER / f"{stem}.py", title=title, default=stem == "network")
-        for stem, title in _PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
+    pages = {stem: page_of(stem) for stem in _PAGES}
+    page = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{page.title} · Early Stopping Lab", "🛑", layout="wide")
     st.html(_prepare_process())
+    arrive(page.url_path or "network")
+    # Links of our own, which carry each page's settings. Streamlit's would drop them.
+    with st.container(horizontal=True, gap=None, key="navigation"):
+        for stem, own in pages.items():
+            st.page_link(own, query_params=last_address(stem))
     token = _navigating.set(True)
     try:
         page.run()
@@ -33,8 +40,8 @@ def navigate() -> None:
         _navigating.reset(token)
 
 
-def serve(render: Callable[[], None]) -> None:
-    """Show a page. A cold server runs a linked page's file without app.py, so navigate first."""
+def show_page(render: Callable[[], None]) -> None:
+    """A cold server runs a linked page's file without app.py, so navigate first."""
     if not _navigating.get():
         navigate()
         return

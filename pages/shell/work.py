@@ -1,81 +1,114 @@
-"""How visitors share one processor: bounded caches, one semaphore, and work in small stages."""
+"""How visitors share the trainer: bounded caches, and slow work in small stages."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
-from typing import Generic, TypeVar
+from concurrent.futures import wait
+from functools import lru_cache, partial
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.network.run import Curves, Run, run_in_stages
-from core.network.settings import Rule, Settings
-from core.network.study import study_in_stages
+from core.errors import InputError
+from core.network.run import Run, run_in_stages
+from core.network.settings import Settings, Watch
+from core.network.study import StudiedRun, study_in_stages
 
-Stage = TypeVar("Stage")
-_processor = threading.Semaphore()  # threads that train at once are slower than a queue
+from .trainer import Job, Trainer
+
+Step = TypeVar("Step")
+QUICK_EFFORT = 2  # in default runs: anything quicker is done in one go, and not shown growing
+_trainer = Trainer()
 _lookup = threading.Lock()  # so that two visitors who arrive together get the same entry
 
 
-@contextmanager
-def turn(status: DeltaGenerator) -> Iterator[None]:
-    """Wait for the processor. Streamlit ends a script at its next message if the visitor left."""
-    waited = False
-    while not _processor.acquire(timeout=0.5):
-        status.markdown(":material/hourglass_top: Waiting for other visitors' work to finish…")
-        waited = True
+def _wait_for(job: Job, status: DeltaGenerator) -> None:
+    """Waiting sends one message, however long it lasts."""
+    _trainer.join(job)
     try:
-        yield
-    finally:
-        _processor.release()
-    time.sleep(0.001)  # lets a waiting visitor in before this one asks again
-    if waited:
+        if wait([job.result], timeout=0.7).done:
+            return
+        status.markdown(":material/hourglass_top: Waiting for other visitors' work to finish…")
+        while not wait([job.result], timeout=1).done:
+            st.session_state.get("page")  # Streamlit ends the script here if its visitor has left
         status.empty()
+    finally:
+        _trainer.leave(job)
 
 
-class SharedWork(Generic[Stage]):
-    """Whoever needs more does the next stage, and everyone sees it. If all leave, it rests."""
+class SharedWork(Generic[Step]):
+    """Whoever needs more asks for the next step, and everyone sees it. If all leave, it rests."""
 
-    def __init__(self, stages: Iterator[Stage]) -> None:
-        self._stages = stages
-        self._latest: Stage | None = None
+    def __init__(self, source: Settings | Callable[[], Iterator[Step]]) -> None:
+        """`source` makes the steps, or is the settings of a run that is done in one."""
+        self._source, self._lock = source, threading.Lock()
+        self._start_over()
 
-    def until(self, enough: Callable[[Stage], bool], status: DeltaGenerator) -> Iterator[Stage]:
-        """Yield each stage, ending with the first that is enough."""
+    def _start_over(self) -> None:
+        source = self._source
+        self._work = source if isinstance(source, Settings) else partial(next, source())
+        self._latest: Step | None = None
+        self._job = Job(self._work)
+
+    def until(self, enough: Callable[[Step], bool], status: DeltaGenerator) -> Iterator[Step]:
+        """Yield each step, ending with the first that is enough."""
         while True:
-            seen = self._latest
-            if seen is None or not enough(seen):
-                with turn(status):
-                    if self._latest is seen:
-                        self._latest = next(self._stages)
-            latest = self._latest
-            assert latest is not None
+            with self._lock:
+                latest, job = self._latest, self._job
+            if latest is None or not enough(latest):
+                _wait_for(job, status)
+                latest = self._take(job)
             yield latest
             if enough(latest):
                 return
 
+    def _take(self, job: Job) -> Step:
+        error = job.result.exception()
+        with self._lock:
+            if job is self._job and error:
+                self._start_over()  # so that one failure does not last for everybody
+            elif job is self._job:
+                self._latest, self._job = job.result.result(), Job(self._work)
+        if error:
+            raise InputError(
+                "The training failed on the server. Reload to try it again."
+            ) from error
+        step: Step = job.result.result()
+        return step
 
-@lru_cache(maxsize=128)
-def _run(settings: Settings) -> SharedWork[Run]:
-    return SharedWork(run_in_stages(settings))
+
+@lru_cache(maxsize=256)
+def _quick_run(settings: Settings) -> SharedWork[Run]:
+    return SharedWork(settings)
 
 
 @lru_cache(maxsize=24)
-def _study(settings: Settings, rule: Rule, same_data: bool) -> SharedWork[list[Curves]]:
-    return SharedWork(study_in_stages(settings, rule.watch, rule.keep_best, same_data))
+def _slow_run(settings: Settings) -> SharedWork[Run]:
+    return SharedWork(partial(run_in_stages, settings))
+
+
+@lru_cache(maxsize=12)
+def _study(*study: Any) -> SharedWork[list[StudiedRun]]:
+    return SharedWork(partial(study_in_stages, *study))
 
 
 def growing_run(settings: Settings, status: DeltaGenerator) -> Iterator[Run]:
     with _lookup:
-        work = _run(settings)
+        work = _quick_run(settings) if settings.effort <= QUICK_EFFORT else _slow_run(settings)
     return work.until(lambda run: run.epochs_done == settings.epochs, status)
 
 
-def studied_seeds(settings: Settings, rule: Rule, same_data: bool, count: int) -> list[Curves]:
-    with _lookup:  # patience and min_delta stay out of the key: changing them never trains
-        work = _study(settings, Rule(watch=rule.watch, keep_best=rule.keep_best), same_data)
+def finished_run(settings: Settings, status: DeltaGenerator) -> Run:
+    *_, run = growing_run(settings, status)
+    return run
+
+
+def studied_seeds(
+    settings: Settings, watch: Watch, keep_best: bool, same_data: bool, count: int
+) -> list[StudiedRun]:
+    """Patience and min_delta are not asked for: changing them never trains."""
+    with _lookup:
+        work = _study(settings, watch, keep_best, same_data)
     status = st.empty()
     for runs in work.until(lambda runs: len(runs) >= count, status):
         if len(runs) < count:

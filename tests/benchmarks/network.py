@@ -4,11 +4,11 @@ import json
 import statistics
 import subprocess
 
-from core.network.patience import by_patience
+from core.network.patience import patience_effects
 from core.network.run import run
 from core.network.settings import MOST_PATIENCE, Rule, Settings
+from core.network.speed import use_one_thread
 from core.network.study import affordable_seeds, stacks, study, summarise, train_stack
-from core.network.training import use_one_thread
 from core.sweep import patience_grid
 from tests.support.reference import reference_loop
 from tests.support.server import CHECKOUT
@@ -18,7 +18,7 @@ from .measuring import seconds, side_by_side
 
 def judged(runs):
     summary = summarise([each.result(Rule()) for each in runs])
-    return summary, by_patience(runs, Rule(), patience_grid(MOST_PATIENCE))
+    return summary, patience_effects(runs, Rule(), patience_grid(MOST_PATIENCE))
 
 
 def command_seconds(*options):

@@ -1,68 +1,56 @@
-"""Replayed time against real searches, and what recording adds to the library's own training.
+"""Replayed time against real searches.
 
-Takes a table and `record`'s options for it, or else generates a table.
+Takes the name of a shipped recording, whose table it records again with 20 trials of 1,000 rounds.
 """
 
-import argparse
+import sys
 import tempfile
 from pathlib import Path
-from time import thread_time
 
-import catboost
-import lightgbm
-import xgboost
+from core.search.recorder.plan import Search
+from core.search.recorder.run import record
+from core.search.replay import Replay, Scouting
+from core.search.replay.strategies import named_strategies
+from tests.support.real_search import learner_for, real_search
 
-from core.search.dataset import TableOptions, load_dataset
-from core.search.learners import learner_class
-from core.search.recorder import record
-from core.search.replay import Replay, strategies
-from core.search.trial import Search
-from tests.support.real_search import real_search
-from tests.support.tables import small_table
+from .tables import recording_and_table
 
 
-def train_with_both_sets(library, learner, parameters, rounds):
-    sets = [learner.validation_set, learner.test_set]
-    if library == "lightgbm":
-        lightgbm.train(parameters, learner.train_set, rounds, sets, keep_training_booster=True)
-    elif library == "xgboost":
-        named = list(zip(sets, ["validation", "test"], strict=True))
-        xgboost.train(parameters, learner.train_set, rounds, evals=named, verbose_eval=False)
-    else:
-        model = catboost.CatBoostClassifier(**parameters, iterations=rounds)
-        model.fit(learner.train_set, eval_set=sets, use_best_model=False)
+def real_legs(learner, recording, strategy, replayed):
+    """Each leg's trials for real, as far as the replay ran them to their own end."""
+    if not isinstance(strategy, Scouting):
+        yield replayed.legs[0], recording.trials, real_search(learner, recording, strategy)
+        return
+    for leg, stint in zip(strategy.legs, replayed.legs, strict=True):
+        trials = stint.trials[0]
+        whole = int((stint.ended[0] == stint.track.ends(leg.stopping.patience)[trials]).sum())
+        order = trials[:whole].tolist()
+        yield (
+            stint,
+            whole,
+            real_search(learner, recording, leg.stopping, order, learning_rate=leg.learning_rate),
+        )
 
 
-def main(folder):
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", nargs="?", type=Path)
-    parser.add_argument("--label", default="bought")
-    parser.add_argument("--drop", action="append", default=[])
-    parser.add_argument("--library", default="lightgbm")
-    parser.add_argument("--max-rounds", type=int, default=1000)
-    options = parser.parse_args()
-    if not options.table:
-        options.table = folder / "table.csv"
-        small_table(30_000).to_csv(options.table, index=False)
-    dataset = load_dataset(options.table, TableOptions(options.label, drop=options.drop), 0)
-    library, rounds = options.library, options.max_rounds
-
-    started = thread_time()
-    search = Search(library, 20, rounds)
-    recording = record(dataset, search, folder / "out.parquet", jobs=1, quiet=True)
-    recorded = thread_time()
-    learner = learner_class(library)(dataset, 0)
-    for parameters in recording.parameters:
-        train_with_both_sets(library, learner, learner.fixed | parameters, rounds)
-    print(f"{library}: recording adds {(recorded - started) / (thread_time() - recorded) - 1:+.1%}")
-
-    for name, strategy in strategies().items():
-        replayed, real = Replay(recording).run(strategy), real_search(learner, recording, strategy)
-        assert replayed.kept[0].tolist() == [trial.kept for trial in real]
-        ours, theirs = replayed.seconds.sum(), sum(trial.seconds for trial in real)
-        print(f"{name}: replayed {ours:.2f} s, real {theirs:.2f} s, {ours / theirs - 1:+.1%}")
+def main(name, folder):
+    shipped, dataset = recording_and_table(name)
+    recording = record(dataset, Search(shipped.about.library, 20, 1000), folder / "out", jobs=1)
+    learner, said = learner_for(recording, dataset), []
+    for key, strategy in named_strategies().items():
+        ours = theirs = 0
+        for stint, count, real in real_legs(
+            learner, recording, strategy, Replay(recording).run(strategy)
+        ):
+            assert stint.kept[0, :count].tolist() == [trial.kept for trial in real]
+            ours, theirs = (
+                ours + stint.seconds[0, :count].sum(),
+                theirs + sum(own.seconds for own in real),
+            )
+        said.append(f"{key} {ours / theirs - 1:+.1%}")
+    print(f"{name}, replayed against real:", ", ".join(said), flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    for recording_name in sys.argv[1:] or ["bank-marketing-lightgbm"]:
+        with tempfile.TemporaryDirectory() as temporary:
+            main(recording_name, Path(temporary))

@@ -1,37 +1,55 @@
 """The replay beside Optuna's pruner, and its growth with the number of trials."""
 
-from dataclasses import fields, replace
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
 from core.search.compare import compare
 from core.search.recording import read_recording, shipped_recordings
-from core.search.replay import RECOMMENDED, Replay
+from core.search.replay import Replay, Stopping
+from core.search.replay.strategies import PRUNING
 from tests.support.real_search import optuna_replay
+from tests.support.recordings import curve, replay_by_hand
 
 from .measuring import side_by_side
 
-
-def tenfold(recording):
-    arrays = {f.name: getattr(recording, f.name) for f in fields(recording)}
-    tiled = {k: np.concatenate([v] * 10) for k, v in arrays.items() if isinstance(v, np.ndarray)}
-    return replace(recording, **tiled)
+PRUNED = Stopping(100, PRUNING["usual"])
 
 
-def report(name, recording):
-    replay = Replay(recording)
+def shipped(name):
+    path = shipped_recordings()[name]
+    replay = Replay(read_recording(path))
     times = side_by_side(
         3,
-        optuna=lambda _: optuna_replay(recording, RECOMMENDED),
-        search=lambda _: replay.run(RECOMMENDED),
+        opening=lambda _: Replay(read_recording(path)),
+        optuna=lambda _: optuna_replay([own.values for own in replay.drawn.histories], PRUNED),
+        search=lambda _: replay.run(PRUNED),
         comparison=lambda turn: compare(replay, 50 + turn),
-        index=lambda _: Replay(recording),
     )
     shown = ", ".join(f"{key} {own * 1e3:.1f} ms" for key, own in times.items())
-    print(f"{name}, {recording.trials} trials: {shown}; {times['optuna'] / times['search']:.0f}x")
+    print(f"{name}: {shown}; {times['optuna'] / times['search']:.0f}x")
+
+
+def growth(trials, folder):
+    """With the same 20 orders at every size. `compare` itself uses fewer orders for more trials."""
+    rng = np.random.default_rng(0)
+    curves = [curve((1 + rng.normal(-0.003, 0.01, 70).cumsum()).tolist()) for _ in range(trials)]
+    replay = replay_by_hand(folder, curves, dict.fromkeys((0.4, 0.2, 0.1, 0.03), curves))
+    orders = rng.permuted(np.tile(np.arange(trials), (20, 1)), axis=1)
+    times = side_by_side(
+        3,
+        pruned=lambda _: replay.run(PRUNED, orders),
+        compare=lambda turn: compare(replay, 20 + turn),
+    )
+    print(
+        f"{trials:,} short trials:", ", ".join(f"{key} {own:.2f} s" for key, own in times.items())
+    )
 
 
 if __name__ == "__main__":
-    for name, path in shipped_recordings().items():
-        report(name, recording := read_recording(path))
-    report(name, tenfold(recording))
+    for recording in "bank-marketing-lightgbm", "protein-structure-lightgbm":
+        shipped(recording)
+    with tempfile.TemporaryDirectory() as temporary:
+        for count in 1000, 10_000:
+            growth(count, Path(temporary))

@@ -1,25 +1,24 @@
-"""The real server over loopback: a room of 50, studies in the room, a soak, and a cold start."""
+"""The real server over loopback: rooms of 50 and 200, the game, changes, and a cold start."""
 
 import asyncio
 import os
-import random
 import statistics
 import sys
 import tempfile
-from contextlib import AsyncExitStack
+import threading
+from contextlib import AsyncExitStack, contextmanager, nullcontext
 from pathlib import Path
 from time import perf_counter
+from urllib.parse import parse_qs
 
 import psutil
 
-from core.network.training import use_one_thread
-from core.search.recording import shipped_recordings
+from core.network.speed import use_one_thread
 from tests.support.reference import reference_loop
 from tests.support.server import CHECKOUT, ROOT, running_server
-from tests.support.tour import TABS
 from tests.support.visitor import visit, visitor
 
-from .measuring import megabytes, memory_peaks, side_by_side
+from .measuring import memory_peaks, side_by_side
 
 BARE_PAGE = """
 import altair as alt, pandas as pd, streamlit as st
@@ -36,15 +35,65 @@ def cpu_seconds(server):
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
-async def full_room(server, label, first_seed):
+async def full_room(server, label, first_seed, visitors=50, share=None):
     reference = side_by_side(5, loop=reference_loop)["loop"]
-    with memory_peaks(server.process.pid) as peaks:
+    with memory_peaks(server.process.pid) as peaks, share or nullcontext():
+        before = cpu_seconds(server)
         started = perf_counter()
-        addresses = [f"/?noise=20&seed={first_seed + n}" for n in range(50)]
-        check(await asyncio.gather(*(visit(server, address) for address in addresses)))
+        addresses = [f"/?noise=20&seed={first_seed + n}" for n in range(visitors)]
+        check(visits := await asyncio.gather(*(visit(server, address) for address in addresses)))
         elapsed = perf_counter() - started
     runs = elapsed / reference
-    print(f"room, {label}: {elapsed:.1f} s, {runs:.1f} reference runs, peak {peaks['tree']:.0f} MB")
+    waiting = sum("Waiting" in text for own in visits for text in own.texts)
+    print(
+        f"{visitors} visitors, {label}: {elapsed:.1f} s, {runs:.1f} reference runs, peak "
+        f"{peaks['tree']:.0f} MB, {(cpu_seconds(server) - before) / visitors * 1e3:.0f} ms of CPU "
+        f"each, {waiting} messages about waiting"
+    )
+
+
+@contextmanager
+def quarter_of_a_core(server):
+    """On one core, and stopped for 75 ms of every 100, as a container's CPU quota does it."""
+    process, done = psutil.Process(server.process.pid), threading.Event()
+    for thread in process.threads():
+        os.sched_setaffinity(thread.id, {min(os.sched_getaffinity(0))})
+
+    def throttle():
+        while not done.wait(0.025):
+            process.suspend()
+            done.wait(0.075)
+            process.resume()
+
+    (throttler := threading.Thread(target=throttle)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        throttler.join()
+
+
+async def game_room(server):
+    async with AsyncExitStack() as stack:
+        host, *players = [await stack.enter_async_context(visitor(server)) for _ in range(51)]
+        await host.open("/play")
+        await host.click("Open a room for a class")
+        link = f"/play?room={parse_qs(host.query)['room'][0]}"
+        steps = {
+            "join": lambda player, _: player.open(link),
+            "stop": lambda player, number: player.stop_at(10 + number % 25),
+            "poll": lambda player, _: player.poll(),
+            "see the reveal": lambda player, _: player.poll(),
+        }
+        for name, step in steps.items():
+            if name == "see the reveal":
+                assert "Of 50 players" in " ".join((await host.click("Reveal")).texts)
+            seen = await asyncio.gather(*(step(own, number) for number, own in enumerate(players)))
+            assert not any(own.errors for own in seen)
+            print(
+                f"50 players {name} at once: the slowest after "
+                f"{max(own.seconds for own in seen):.2f} s"
+            )
 
 
 async def control_changes(server):
@@ -52,6 +101,9 @@ async def control_changes(server):
         ("/?noise=20", range(6, 26)),
         ("/?noise=20&seeds=100", range(6, 26)),
         ("/search", range(101, 121)),
+        ("/search?recording=protein-structure-lightgbm", range(101, 121)),
+        ("/search?pruning=usual", range(121, 141)),
+        ("/search?pruning=usual&tab=How+sure%3F", range(141, 161)),
         ("/your_run", range(6, 26)),
     ]:
         async with visitor(server) as guest:
@@ -92,31 +144,6 @@ async def abandoned_study(server):
     print(f"CPU after a visitor left a 100-seed study: {cpu_seconds(server) - before:.2f} s")
 
 
-def mixed_address(rng):
-    seed, recording = rng.randrange(10**6), rng.choice(list(shipped_recordings()))
-    network = f"/?noise={rng.choice([0, 20, 50])}&seed={seed}&patience={rng.randint(1, 50)}"
-    search = f"/search?recording={recording}&patience={rng.randint(1, 500)}&tab={rng.choice(TABS)}"
-    addresses = [
-        network,
-        f"{network}&hidden={rng.randint(2, 128)}&train_size={rng.randint(50, 800)}",
-        f"{network}&seeds=10",
-        f"{network}&cross_check=true",
-        f"{search}&trials={rng.randint(1, 100)}",
-        f"/your_run?patience={rng.randint(1, 50)}",
-    ]
-    return rng.choices(addresses, [30, 8, 5, 2, 35, 20])[0]
-
-
-async def soak(server):
-    rng, levels = random.Random(0), []
-    with memory_peaks(server.process.pid) as peaks:
-        for batch in range(1, 101):
-            check(await asyncio.gather(*(visit(server, mixed_address(rng)) for _ in range(10))))
-            if batch % 10 == 0:
-                levels.append(round(sum(megabytes(server.process.pid).values())))
-    print(f"soak: MB after each 100 of 1,000 visits {levels}, peak {peaks['tree']:.0f}")
-
-
 def cold_start():
     def first_chart(command, cwd, address):
         started = perf_counter()
@@ -140,15 +167,13 @@ async def rooms():
     with running_server() as server:
         await full_room(server, "cold server", 1000)
         await full_room(server, "warm server", 2000)
-        if hasattr(os, "sched_setaffinity"):
-            for thread in psutil.Process(server.process.pid).threads():
-                os.sched_setaffinity(thread.id, {min(os.sched_getaffinity(0))})
-            await full_room(server, "warm, on one core", 3000)
+        await full_room(server, "warm server", 3000, 200)
+        await full_room(server, "a quarter of a core", 4000, share=quarter_of_a_core(server))
 
 
 async def long_day():
     with running_server() as server:
-        for part in control_changes, studies_in_the_room, abandoned_study, soak:
+        for part in control_changes, studies_in_the_room, abandoned_study, game_room:
             await part(server)
 
 

@@ -9,6 +9,12 @@ from tests.support.server import running_server
 expect.set_options(timeout=30_000)
 
 
+def settle(page):
+    """Until the script that the last action started has run."""
+    page.wait_for_timeout(400)
+    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+
+
 @pytest.fixture(scope="package")
 def browser():
     if chromium.PATH is None:
@@ -30,8 +36,8 @@ def open_page(browser, server):
     """Every test also checks that the page and Vega raised nothing, and asked no other host."""
     pages, faults = [], []
 
-    def opened(address, viewport=chromium.LAPTOP, theme="light"):
-        page = browser.new_page(viewport=viewport, color_scheme=theme)
+    def opened(address, viewport=chromium.LAPTOP, theme="light", **options):
+        page = browser.new_page(viewport=viewport, color_scheme=theme, **options)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(error))
         page.on(
@@ -41,7 +47,7 @@ def open_page(browser, server):
         page.on("console", lambda note: note.text.startswith("WARN") and faults.append(note.text))
         page.goto(server.url + address)
         expect(page.locator(chromium.PLAYER)).to_be_visible()
-        expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+        settle(page)
         return page
 
     yield opened

@@ -3,10 +3,12 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from core.network.lesson import EXERCISES, STORY_SEED
+from core.network.findings import STORY_SEED
 from core.network.run import run
 from core.network.settings import Rule, Settings
-from tests.support.chromium import PLAYER
+from tests.support.chromium import LAPTOP, PLAYER
+
+from .conftest import settle
 
 
 def scrub(page, position):
@@ -19,14 +21,60 @@ def shows(page, text):
 
 def test_the_three_exercises(open_page):
     page = open_page("/")
-    for number, exercise in enumerate(EXERCISES, start=1):
-        page.get_by_text(f"Exercise {number}").click()
-        expect(page.get_by_text(exercise.question)).to_be_visible()
-        page.get_by_role("button", name="Set it up").click()
-        page.get_by_text("Show the answer").click()
-        answer = exercise.answer(run(Settings(STORY_SEED, exercise.noise)))
-        expect(page.get_by_text(answer)).to_be_visible()
+    for name, answer in (
+        ("Exercise 1", "It stops at 24 and keeps 19"),
+        ("2", "Higher"),
+        ("3", "About the same"),
+    ):
+        page.locator(".st-key-exercise").get_by_text(name).click()
+        expect(page.locator(".st-key-question")).to_be_visible()
+        expect(page.locator(".st-key-verdict")).to_have_count(0)
+        settle(page)
+        page.get_by_role("button", name=answer).click()
+        expect(page.get_by_text(f"Right: {answer.lower()}")).to_be_visible()
     expect(page).to_have_url(re.compile("patience=10"))
+
+
+def test_a_paused_position_survives_a_resize_and_steps_by_one(open_page):
+    page = open_page("/?noise=20")
+    playhead = page.locator("input[name=playhead]")
+    page.locator("input[name=speed]").click()
+    for _ in range(4):  # each pause falls at another fraction of an epoch
+        page.locator("input[name=restart]").click()
+        page.wait_for_timeout(900)
+        page.locator("input[name=play]").click()
+        expect(page.locator("input[name=play]")).to_have_value("Play")
+        paused = int(playhead.input_value())
+        shows(page, f"Epoch {paused}")
+        playhead.press("ArrowRight")
+        shows(page, f"Epoch {paused + 1}")
+    page.set_viewport_size({"width": 1000, "height": 700})
+    page.wait_for_timeout(1200)
+    shows(page, f"Epoch {paused + 1}")
+
+
+def test_wrong_labels_are_on_the_first_screen(open_page):
+    images = open_page("/?noise=20").locator(f"{PLAYER} image")
+    bottoms = images.evaluate_all("all => all.map(own => own.getBoundingClientRect().bottom)")
+    assert sum(bottom <= LAPTOP["height"] for bottom in bottoms) >= 24
+
+
+def test_what_if_stays_put_and_covers_nothing(open_page):
+    page = open_page("/?noise=20")
+    page.get_by_role("button", name="What if").click()
+    more = page.locator(".st-key-batch_size").get_by_test_id("stNumberInputStepUp")
+    expect(more).to_be_visible()
+    settle(page)
+    before = more.bounding_box()
+    for _ in range(2):
+        more.click()
+        settle(page)
+    expect(page).to_have_url(re.compile("batch_size=40"))
+    panel, verdict = (
+        page.locator(f".st-key-{own}").bounding_box() for own in ("what_if_panel", "verdict")
+    )
+    assert more.bounding_box() == before
+    assert panel["y"] + panel["height"] < verdict["y"] < LAPTOP["height"] - verdict["height"]
 
 
 def test_playback_runs_in_the_browser_alone(open_page, server):
@@ -78,13 +126,16 @@ def test_the_run_downloads_as_csv(open_page):
     page = open_page("/?noise=20&seed=3")
     with page.expect_download() as download:
         page.get_by_role("button", name="This run (CSV)").click()
+    assert download.value.suggested_filename == "digits-seed-3-noise-20-patience-5.csv"
     table, expected = pd.read_csv(download.value.path()), run(Settings(3))
     assert table.val_loss.round(6).tolist() == expected.validation.loss.round(6).tolist()
 
 
-def test_the_race_plays_to_the_end(open_page):
+def test_one_trial_comes_before_the_race(open_page):
     page = open_page("/search")
-    scrub(page, 20)
-    expect(page.locator(PLAYER)).to_contain_text(re.compile(r"Tuned tree count: \d+ trials"))
+    scrub(page, 40)
+    expect(page.locator(PLAYER)).to_contain_text("One trial overfits")
+    shows(page, "stopping ends")
     page.locator("input[name=play]").click()
-    expect(page.locator(PLAYER)).to_contain_text("Tuned tree count: done in")
+    shows(page, "scouting")
+    expect(page.locator(PLAYER)).not_to_contain_text("One trial")

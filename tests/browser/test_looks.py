@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -6,18 +8,19 @@ from tests.support.chromium import LAPTOP, PHONE, PLAYER
 from tests.support.tour import TABS
 
 ADDRESSES = ["/?noise=20&seeds=10", "/search", "/your_run"]
+EVERY_PAGE = [*ADDRESSES, "/play"]
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_the_answer_fits_a_laptops_first_screen(open_page, address):
     page = open_page(address)
-    axis_title = page.locator(f"{PLAYER} .role-axis-title").filter(has_not_text="Loss").first
+    axis_title = page.locator(PLAYER).get_by_text(re.compile(r"^(Epoch|Check|.*log scale.)$"))
     for part in page.locator(".st-key-controls"), page.locator(".st-key-verdict"), axis_title:
         box = part.bounding_box()
         assert box["y"] + box["height"] <= LAPTOP["height"]
 
 
-@pytest.mark.parametrize("address", ADDRESSES)
+@pytest.mark.parametrize("address", EVERY_PAGE)
 def test_nothing_spills_over_a_phones_edge(open_page, address):
     page = open_page(address, PHONE)
     edges = page.locator("svg.marks, svg.marks text, .vega-bind input, .stSlider").evaluate_all(
@@ -27,7 +30,7 @@ def test_nothing_spills_over_a_phones_edge(open_page, address):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("address", ADDRESSES)
+@pytest.mark.parametrize("address", EVERY_PAGE)
 def test_axe_finds_nothing(open_page, address, theme):
     page = open_page(address, theme=theme)
     page.wait_for_timeout(500)  # elements fade in, and axe would judge their contrast midway
@@ -37,10 +40,10 @@ def test_axe_finds_nothing(open_page, address, theme):
     assert [fault for fault in faults if "stFileUploaderDropzone" not in fault[1]] == []
 
 
-@pytest.mark.parametrize("tab", TABS[1:3])
+@pytest.mark.parametrize("tab", TABS[:2])
 def test_the_other_search_charts_draw(open_page, tab):
-    chart = open_page(f"/search?tab={tab}").get_by_role("tabpanel").locator("svg.marks")
-    expect(chart).to_contain_text("pruning")
+    chart = open_page(f"/search?tab={tab}").get_by_role("tabpanel").locator("svg.marks").first
+    expect(chart).to_contain_text("stopping")
 
 
 def test_names_in_a_log_stay_text(open_page):
@@ -53,3 +56,16 @@ def test_names_in_a_log_stay_text(open_page):
     expect(message).to_contain_text("single check")
     assert name in message.inner_text().replace("\u2060", "")
     assert message.locator("a, img, strong, code, .katex").count() == 0
+
+
+@pytest.mark.parametrize("address", [*ADDRESSES, f"/search?tab={TABS[2]}", "/?epochs=10&seeds=10"])
+def test_no_axis_repeats_a_tick(open_page, address):
+    axes = (
+        open_page(address)
+        .locator(".role-axis-label")
+        .evaluate_all(
+            "axes => axes.map(axis => [...axis.querySelectorAll('text')].map(tick => "
+            "tick.textContent))"
+        )
+    )
+    assert axes and [ticks for ticks in axes if len(set(ticks)) < len(ticks)] == []

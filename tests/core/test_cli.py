@@ -4,10 +4,11 @@ import sys
 
 import pytest
 
+from core import early_stop
 from core.cli import main
-from core.network.run import run
-from core.network.settings import Rule, Settings
 from core.search.recording import read_recording
+from tests.support.recordings import LADDER, THREE, write_by_hand
+from tests.support.reference import reference_loop
 from tests.support.server import ROOT
 
 
@@ -25,22 +26,66 @@ def facts(capsys):
     return both_ways
 
 
-def test_digits(facts):
-    one = facts("digits", "--seed", 3, "--patience", 10)
-    result = run(Settings(3)).result(Rule(10))
-    assert one["seconds"] > 0
-    assert one["runs"] == [
-        {
-            "seed": 3,
-            "best_epoch": result.outcome.best,
-            "kept_epoch": result.kept,
-            "stop_epoch": result.outcome.stopped,
-            "test_accuracy_best": result.accuracy_best,
-            "test_accuracy_kept": result.accuracy_kept,
-            "test_accuracy_last": result.accuracy_last,
-        }
-    ]
-    assert facts("digits", "--seed", 2, "--seeds", 3, "--patience", 10)["runs"][1] == one["runs"][0]
+def test_digits_gives_the_published_line(facts):
+    found = facts("digits", "--recipe", "sklearn", "--seeds", 10)
+    summary = found["summary"]
+    assert (summary["best_epochs"], summary["last_below_best"]) == ([13, 23], 10)
+    assert (round(summary["accuracy_best"], 3), round(summary["accuracy_last"], 3)) == (
+        0.872,
+        0.764,
+    )
+    losses, best, last = reference_loop(0)
+    kept = early_stop(losses, 5)
+    assert found["runs"][0] == {
+        "seed": 0,
+        "best_epoch": kept.best,
+        "kept_epoch": kept.kept,
+        "stop_epoch": kept.stopped,
+        "test_accuracy_best": pytest.approx(best, abs=0.004),
+        "test_accuracy_kept": pytest.approx(best, abs=0.004),
+        "test_accuracy_last": pytest.approx(last, abs=0.004),
+    }
+
+
+def test_compare(facts, tmp_path):
+    path = write_by_hand(tmp_path / "hand.parquet", THREE, LADDER)
+    found = facts("compare", path, "--patience", 2)
+    stopped, against = (
+        found["strategies"]["early_stopping"],
+        found["against_tuned"]["early_stopping"],
+    )
+    keys = "seconds", "validation_loss", "test_log_loss", "test_recall", "patience"
+    assert [stopped[key] for key in keys] == pytest.approx([25, 0.5, 0.6, 0.5, 2])
+    assert (against["times_cheaper"]["value"], against["test_recall"]["verdict"]) == (
+        0.64,
+        "better",
+    )
+    assert (found["recommended"], found["article_claim_holds"], found["winner"]["trial"]) == (
+        "scouted",
+        False,
+        3,
+    )
+    spent = [own["seconds"] for own in facts("compare", path, "--budget", 6)["strategies"].values()]
+    assert all(5 <= seconds <= 6 for seconds in spent)
+
+
+def test_a_regression_reports_its_own_scores_and_ends_with_a_decision(
+    facts, table_file, tmp_path, capsys
+):
+    space = tmp_path / "space.json"
+    space.write_text('{"num_leaves": {"low": 2, "high": 5}, "min_child_samples": 9}')
+    options = ["--label", "size", "--trials", 3, "--max-rounds", 30, "--jobs", 1, "--space", space]
+    found = facts("record", table_file, *options, "--out", tmp_path / "out.parquet")
+    assert {"test_rmse", "test_mae"} < set(
+        found["strategies"]["tuned"]
+    ) and "test_recall" not in str(found)
+    winner = found["winner"]["parameters"]
+    assert 2 <= winner["num_leaves"] <= 5 and winner["min_child_samples"] == 9
+    assert main(["compare", str(tmp_path / "out.parquet"), "--script", str(tmp_path / "s.py")]) == 0
+    assert (
+        "Use this search" in capsys.readouterr().out
+        and "'regression'" in (tmp_path / "s.py").read_text()
+    )
 
 
 def test_record_then_compare(facts, table_file, tmp_path):
@@ -52,7 +97,7 @@ def test_record_then_compare(facts, table_file, tmp_path):
     )
     assert read_recording(out).about.metadata["table"]["dropped"] == ["size"]
     found = facts("compare", out, "--patience", 2)["strategies"]
-    assert list(found) == ["tuned", "early_stopping", "pruned"]
+    assert list(found) == ["tuned", "early_stopping", "pruned", "scouted"]
     assert found["early_stopping"]["patience"] == 2
     assert all(
         own["seconds"] > 0 and 0 < own["test_log_loss"] < 1 and 0 <= own["test_recall"] <= 1
@@ -73,6 +118,15 @@ def test_advise(facts, tmp_path):
     ]
     assert facts("advise", log, "--patience", 2, "--metric", "loss")["stopped"] is None
     assert facts("advise", log, "--patience", 2, "--direction", "max")["best"] == 1
+    assert facts("advise", log, "--patience", 2, "--keep", "last")["kept"] == 4
+    assert facts("advise", log, "--warm-up", 2, "--patience", 1)["kept"] == 3
+    unasked = facts("advise", log, log, "--library", "lightgbm")
+    assert unasked["patience"] == unasked["recommended_patience"] == unasked["lines"]["patience"]
+    assert (unasked["lines"]["library"], len(unasked["runs"]), unasked["checks_since_best"]) == (
+        "LightGBM",
+        2,
+        0,
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,9 +137,14 @@ def test_advise(facts, tmp_path):
         ("digits --recipe other", "--recipe"),
         ("train", "invalid choice"),
         ("compare missing.parquet", "No such file"),
-        ("compare {table}", "no Parquet file"),
-        ("advise {table}", "--patience"),
-        ("advise {folder} --patience 3", "Cannot read"),
+        ("compare {table}", "The record command makes"),
+        ("advise {table}", "See --metric."),
+        ("advise {folder}", "holds no log"),
+        ("advise {folder}/missing.csv", "Cannot read"),
+        ("advise {table} --metric size --library jax", "See --library."),
+        ("record {table} --label month --out {folder}/a.parquet", "See --task."),
+        ("record {table} --label size --metric auc --out {folder}/a.parquet", "See --metric."),
+        ("record {table} --label size --space {table} --out {folder}/a.parquet", "must be JSON"),
         ("record {table} --label nope --out {folder}/a.parquet", "no column 'nope'"),
         ("record {table} --label bought --out {table}/a.parquet", "Not a directory"),
         ("record {table} --label bought --out {folder}/a.parquet --trials 99999", "The limit is"),

@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from core.errors import InputError
-from core.search.dataset import TableOptions, load_dataset
+from core.search.recorder.dataset import TableOptions, load_dataset
 from tests.support.tables import fraud_shaped_table, small_table
 
 
@@ -32,6 +33,9 @@ def test_every_way_of_saving_gives_the_same_data(dataset, tmp_path):
     shouting = table.assign(bought=table.bought.str.upper()).rename(columns=str.upper)
     for save in (
         lambda: table.to_parquet(path),
+        lambda: table.set_axis(np.arange(900) ** 2).to_parquet(path),
+        lambda: table.to_csv(path, compression="gzip"),
+        lambda: table.to_csv(path, encoding="utf-16", sep="\t"),
         lambda: table.astype({"colour": "category", "size": str}).to_parquet(path),
         lambda: table.to_csv(path, sep=";", decimal=",", na_rep="NA"),
         lambda: path.write_text("Shop export\n\n" + shouting.to_csv(index=False, sep="\t")),
@@ -78,9 +82,14 @@ AMBIGUOUS = np.array(["01/02/2024", "02/01/2024", "03/03/2024", "01/04/2024", "0
 @pytest.mark.parametrize(
     ("table", "options", "cause"),
     [
-        (small_table(), {"label": "sold"}, "no column 'sold' for --label. It has 'size'"),
-        (small_table(), {"drop": ("id",)}, "no column 'id' for --drop"),
-        (small_table(), {"label": "colour"}, "has 4 classes"),
+        (small_table(), {"label": "sold"}, "no column 'sold'. It has 'size'"),
+        (small_table(), {"drop": ("id",)}, "no column 'id'"),
+        (small_table(), {"label": "colour", "task": "binary"}, "has 4 values"),
+        (small_table(), {"label": "month"}, "classes or amounts"),
+        (small_table(), {"task": "regression"}, "regression needs numbers"),
+        (small_table(), {"label": "size", "task": "multiclass"}, "100 at most"),
+        (small_table(), {"label": "colour", "positive": "red"}, "Only a binary task"),
+        (spoiled("colour", [1, 2], "pink"), {"label": "colour"}, "rows of class 'pink'"),
         (small_table(), {"positive": "maybe"}, "the classes are"),
         (small_table(), {"split_by": "colour"}, "numbers or dates"),
         (small_table().assign(bought="no"), {}, "only one class"),
@@ -96,3 +105,44 @@ AMBIGUOUS = np.array(["01/02/2024", "02/01/2024", "03/03/2024", "01/04/2024", "0
 def test_refusals_name_the_cause(load, table, options, cause):
     with pytest.raises(InputError, match=cause):
         load(table, **options)
+
+
+@pytest.mark.parametrize(
+    ("label", "given", "task", "classes"),
+    [
+        ("bought", None, "binary", ["no", "yes"]),
+        ("colour", None, "multiclass", ["blue", "green", "grey", "red"]),
+        ("size", None, "regression", []),
+        ("month", "regression", "regression", []),
+        ("month", "multiclass", "multiclass", ["0", "1", "2", "3", "4"]),
+    ],
+)
+def test_the_task_follows_from_the_label(load, label, given, task, classes):
+    table = small_table().assign(row=np.arange(900))
+    loaded = load(table, label, task=given)
+    assert (loaded.task, loaded.classes) == (task, classes)
+    truth = table[label].to_numpy()[loaded.test.features[:, -1].astype(int)]
+    if classes:
+        assert [classes[code] for code in loaded.test.labels] == list(map(str, truth))
+    else:
+        np.testing.assert_allclose(loaded.test.labels, truth, rtol=1e-6)
+
+
+def test_long_repeated_text_is_never_unpacked(tmp_path):
+    """Unpacked, each of these columns would take 1.8 GB."""
+    texts = pd.Categorical.from_codes(np.arange(900) % 2, ["a" * 2_000_000, "b" * 2_000_000])
+    table = small_table().assign(kept=texts, dropped=texts, lists=[[1]] * 900)
+    table.to_parquet(tmp_path / "table.parquet")
+    pool = pa.proxy_memory_pool(pa.default_memory_pool())
+    _POOLS.append(pool)
+    usual = pa.default_memory_pool()
+    pa.set_memory_pool(pool)
+    try:
+        options = TableOptions("bought", drop=("dropped", "lists"))
+        loaded = load_dataset(tmp_path / "table.parquet", options, 0)
+    finally:
+        pa.set_memory_pool(usual)
+    assert set(loaded.train.features[:, -1]) == {0, 1} and pool.max_memory() < 100e6
+
+
+_POOLS = []  # a pool must outlive what was allocated from it

@@ -1,55 +1,110 @@
+import ast
 import io
+import json
 import runpy
 import sys
+from argparse import Namespace
 from dataclasses import replace
 
-import optuna
+import numpy as np
 import pandas as pd
 import pytest
 
-from core.search.export import optuna_script, trials_csv
-from core.search.pruning import Halving
+from core.search.export import standalone
+from core.search.export.script import search_script
+from core.search.export.trials import trials_csv
+from core.search.libraries import LIBRARIES
+from core.search.recorder.dataset import TableOptions, load_dataset
+from core.search.recorder.plan import Search
+from core.search.recorder.run import record
 from core.search.recording import read_recording
-from core.search.replay import TUNED, Replay, Strategy, strategies
-from core.search.spaces import SPACES
+from core.search.replay import Replay, Stopping
+from core.search.replay.strategies import RECOMMENDED
+from tests.support.recordings import LADDER, THREE, replay_by_hand
+from tests.support.tables import small_table
 
 
-@pytest.mark.parametrize("strategy", [TUNED, Strategy(5), Strategy(8, Halving(3, 3))], ids=repr)
-@pytest.mark.parametrize("library", SPACES)
-def test_the_script_runs_on_a_users_table(
-    library, strategy, table_file, tmp_path, monkeypatch, capsys
+@pytest.mark.parametrize(
+    ("label", "metric"), [("bought", None), ("bought", "auc"), ("colour", None), ("size", None)]
+)
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_the_script_finds_the_replays_winner_and_saves_it(
+    library, label, metric, table_file, tmp_path, monkeypatch, capsys
 ):
-    script = tmp_path / "search.py"
-    script.write_text(optuna_script(library, strategy, rounds=40))
-    monkeypatch.setattr(sys, "argv", [str(script), str(table_file), "bought", "8"])
-    study = runpy.run_path(str(script), run_name="__main__")["study"]
-    assert float(capsys.readouterr().out.rpartition(":")[2]) < 0.58  # guessing scores 0.6
-    states = {trial.state.name for trial in study.trials}
-    assert states == ({"COMPLETE", "PRUNED"} if strategy.halving else {"COMPLETE"})
+    dataset = load_dataset(table_file, TableOptions(label), 0)
+    recording = record(dataset, Search(library, 4, 40, metric=metric), tmp_path / "out", jobs=1)
+    expected = Replay(recording).run(RECOMMENDED, budget=1e9).winners()
+    (tmp_path / "search.py").write_text(search_script(recording.about, RECOMMENDED))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["search.py", str(table_file), label, "4", "--seconds", "1e9"])
+    runpy.run_path("search.py", run_name="__main__")
 
-
-def test_the_script_decides_as_the_replay_does(dataset, recording_file):
-    recording, strategy, script = read_recording(recording_file), Strategy(10, Halving(4, 2)), {}
-    exec(optuna_script("lightgbm", strategy, recording.rounds), script)
-    script["FIXED"] |= {"seed": 0, "num_threads": 1, "categorical_column": dataset.categorical}
-    study = script["make_study"]()
-    for parameters in recording.parameters:
-        study.enqueue_trial(parameters)
-    script["search"](
-        study, recording.trials, *vars(dataset.train).values(), *vars(dataset.validation).values()
+    *_, best, saved, score = capsys.readouterr().out.splitlines()
+    parameters, rounds = best.removeprefix("Best parameters: ").split(", at round ")
+    rate = RECOMMENDED.legs[expected.leg[0]].learning_rate
+    assert ast.literal_eval(parameters) == pytest.approx(
+        recording.parameters[expected.trial[0]] | {"learning_rate": rate}
     )
-    replayed = Replay(recording).run(strategy)
-    assert [trial.last_step for trial in study.trials] == replayed.ended[0].tolist()
-    pruned = [trial.state == optuna.trial.TrialState.PRUNED for trial in study.trials]
-    assert pruned == (replayed.kept[0] == 0).tolist()
-    assert study.best_value == pytest.approx(replayed.validation_loss.min())
+    assert int(rounds) == expected.round[0]
+    assert float(score.rpartition(":")[2]) == pytest.approx(expected.test[0, 0], rel=0.25)
+    model = tmp_path / saved.rpartition(" ")[2]
+    coding = json.loads(model.with_name(f"{model.name}.columns.json").read_text())
+    assert model.stat().st_size > 500 and coding["classes"] == dataset.classes
 
 
-def test_trials_csv_holds_every_trial_and_no_formula(recording_file):
-    recording = read_recording(recording_file)
+SAVED = {
+    "semicolons and decimal commas": lambda t, path: t.to_csv(
+        path, sep=";", decimal=",", index=False
+    ),
+    "a saved index": lambda t, path: t.to_csv(path),
+    "an index in Parquet": lambda t, path: t.set_axis(np.arange(900) ** 2).to_parquet(path),
+    "gzip": lambda t, path: t.to_csv(path, compression="gzip", na_rep="NA"),
+    "UTF-16, in capitals": lambda t, path: t.rename(columns=str.upper).to_csv(
+        path, sep="\t", encoding="utf-16"
+    ),
+    "a title and empty rows": lambda t, path: path.write_text(
+        "Shop\n\n" + t.to_csv(index=False).replace("\n", "\r\n\r\n")
+    ),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_the_script_treats_a_table_as_record_does(how, dataset, tmp_path):
+    SAVED[how](small_table(), tmp_path / "table")
+    options = {"positive": None, "split_by": None, "drop": [], "category": [], "seed": 0}
+    sets, _ = standalone.prepare(Namespace(table=tmp_path / "table", label="bought", **options))
+    for (features, labels), rows in zip(
+        sets, [dataset.train, dataset.validation, dataset.test], strict=True
+    ):
+        np.testing.assert_array_equal(features.to_numpy(), rows.features)
+        np.testing.assert_array_equal(labels, rows.labels)
+
+
+def test_a_recordings_text_stays_a_string_in_the_script(recording_file):
+    about, name = read_recording(recording_file).about, "x'\"\nimport os # " * 20
+    about = replace(
+        about, space={name: (name,)}, metadata=about.metadata | {"table": {"dropped": [name]}}
+    )
+    script = {}
+    exec(search_script(about, Stopping(7)), script)
+    assert (script["SPACE"], script["DROP"], script["LEGS"]) == (
+        {name: [name]},
+        [name],
+        [(None, 7, 1)],
+    )
+    assert "os" not in script and "xgboost_trainer" not in script
+
+
+def test_trials_csv_follows_the_budget_and_holds_no_formula(tmp_path):
+    recording = replay_by_hand(tmp_path, THREE, LADDER).recording
     parameters = [own | {"=name": "@SUM(A1)"} for own in recording.parameters]
-    replay = Replay(replace(recording, parameters=parameters, failures={13: "=cmd()"}))
-    table = pd.read_csv(io.StringIO(trials_csv(replay, strategies(7))))
-    assert table.trial.tolist() == list(range(1, 14))
-    assert table.early_stopping_kept[:12].tolist() == replay.run(Strategy(7)).kept[0].tolist()
-    assert (table["parameter_=name"][0], table.error[12]) == ("'@SUM(A1)", "'=cmd()")
+    replay = Replay(replace(recording, parameters=parameters, failures={4: "=cmd()"}))
+
+    def table(*limits):
+        return pd.read_csv(io.StringIO(trials_csv(replay, {"stop": Stopping(2)}, *limits)))
+
+    whole, limited = table(), table(2, 9)
+    assert (whole.trial.tolist(), whole.stop_kept[:3].tolist()) == ([1, 2, 3, 4], [2, 2, 6])
+    assert (whole["parameter_=name"][0], whole.error[3]) == ("'@SUM(A1)", "'=cmd()")
+    assert (limited.stop_ended.tolist(), limited.stop_seconds.tolist()) == ([4, 1], [6, 2.5])
+    assert limited.stop_test_log_loss.tolist() == pytest.approx([0.8, 0.9])

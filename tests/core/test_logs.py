@@ -4,20 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core import advise, early_stop
 from core.errors import InputError
-from core.logs.advice import cautions, recommend
-from core.logs.choosing import choose, likeliest, maximizes, other_runs
+from core.logs.choosing import choose, runs_of
 from core.logs.reading import parse_log, parse_logs
-from core.stopping import History
-
-VAL = [0.9, 0.7, 0.5, 0.6, 0.55, 0.4, 0.45, 0.5, 0.52, 0.6, 0.61, 0.65]
-TRAIN = [round(1 / (n + 1), 4) for n in range(12)]
-SCORE = [round(1 - value, 2) for value in VAL]
-EPOCHS = list(range(12))
-
-
-def csv(columns, **options):
-    return pd.DataFrame(columns).to_csv(**{"index": False} | options)
+from core.logs.shapes import maximizes
+from tests.support.logs import EPOCHS, SCORE, TRAIN, VAL, csv
 
 
 def records(**series):
@@ -124,9 +116,73 @@ SHAPES = {
     "column": ("\n".join(map(str, VAL)), "column 1"),
     "rising column": ("\n".join(map(str, SCORE)), "column 1"),
     "list": (str(VAL), "value"),
+    "a score that starts at 0": ("\n".join(map(str, [0, *SCORE[1:]])), "column 1"),
+    "pandas' nameless column": (pd.Series(VAL).to_csv(index=False), "0"),
+    "a last row that is cut": (csv(KERAS) + "12,0.5,0.07,0.5,0.", "val_loss"),
+    "a last record that is cut": (
+        "\n".join(map(json.dumps, EVALUATIONS)) + '\n{"epoch": 12, "ev',
+        "eval_loss",
+    ),
+    "an unlabelled summary row": (csv(KERAS) + ",0.6,0.08,0.6,0.1\n", "val_loss"),
+    "labelled summary rows": (
+        csv(KERAS) + "min,0.1,0.08,0.1,0.1\nmean,0.4,0.2,0.4,0.5\n",
+        "val_loss",
+    ),
+    "a summary after a gap": (csv({"loss": TRAIN, "val_loss": VAL}) + "\n0.0833,0.4\n", "val_loss"),
+    "evaluated afterwards": (
+        json.dumps([*EVALUATIONS, EVALUATIONS[-1] | {"eval_loss": 0.1}]),
+        "eval_loss",
+    ),
+    "a negative log likelihood": (
+        csv({"val_neg_log_likelihood_loss": VAL}),
+        "val_neg_log_likelihood_loss",
+    ),
+    "a negated loss": (csv({"val_neg_log_loss": [-v for v in VAL]}), "val_neg_log_loss"),
+    "mmengine": (
+        csv({"step": EPOCHS, "loss": TRAIN, "accuracy/top1": SCORE, "accuracy/top5": TRAIN}),
+        "accuracy/top1",
+    ),
+    "a rarely logged score": (
+        json.dumps(
+            [
+                {"iter": n, "total_loss": 1} | ({"dice": SCORE[n // 2]} if n % 2 else {})
+                for n in range(24)
+            ]
+        ),
+        "dice",
+    ),
+    "ultralytics, semantic": (
+        csv(
+            {
+                "train/loss": TRAIN,
+                "metrics/mIoU": SCORE,
+                "metrics/pixel_acc": TRAIN,
+                "val/ce_loss": TRAIN,
+            }
+        ),
+        "metrics/mIoU",
+    ),
+    "ultralytics, masks": (  # neither part alone has the sum's shape
+        csv({"metrics/mAP50-95(B)": np.subtract(SCORE, TRAIN), "metrics/mAP50-95(M)": TRAIN}),
+        "fitness",
+    ),
+    "ultralytics, classes": (
+        csv(
+            {
+                "metrics/accuracy_top1": TRAIN,
+                "metrics/accuracy_top5": np.subtract(SCORE, TRAIN),
+                "val/loss": TRAIN,
+            }
+        ),
+        "fitness",
+    ),
     "resumed from a checkpoint": (
         csv({"epoch": EPOCHS[:7], "val_loss": [*VAL[:5], 9, 9]})
         + csv({"epoch": EPOCHS[5:], "val_loss": VAL[5:]}),
+        "val_loss",
+    ),
+    "resumed, though one column hides it": (
+        csv({"epoch": [*range(5), *range(7)], "val_loss": VAL, "val_f1": [0.5] * 12}),
         "val_loss",
     ),
     "resumed, counting anew": (csv({"epoch": [*range(5), *range(7)], "val_loss": VAL}), "val_loss"),
@@ -136,7 +192,7 @@ SHAPES = {
 @pytest.mark.parametrize(("text", "name"), SHAPES.values(), ids=SHAPES)
 def test_finds_the_validation_curve(text, name):
     series = choose(parse_log(text.encode()))
-    outcome = History(series.values, 0, maximizes(series)).stop(2)
+    outcome = early_stop(series.values, 2, 0, maximizes(series))
     assert series.name == name
     assert (len(series.values), outcome.kept, outcome.stopped, outcome.best) == (12, 3, 5, 6)
 
@@ -155,10 +211,8 @@ def test_shows_the_logs_own_numbers():
     ],
 )
 def test_diverged_checks_count_against_patience(text):
-    series = choose(parse_log(text.encode()))
-    history = History(series.values)
-    assert (history.stop(2).kept, history.stop(2).stopped) == (2, 4)
-    assert "not finite" in cautions(series, history)[0]
+    advice = advise(parse_log(text.encode()), patience=2)
+    assert (advice.kept, advice.stopped, advice.diagnosis) == (2, 4, "diverged")
 
 
 def test_epochs_without_validation_are_no_checks():
@@ -173,9 +227,10 @@ RUNS = csv({"Step": EPOCHS, "a - val_loss": VAL, "b - val_loss": [*VAL[:6], *[No
     ("text", "file_name", "cause"),
     [
         ("", "", "empty"),
-        ("\x89PNG\0\0", "", "binary"),
+        ("\x01\0\0", "", "binary"),
         ("just\nsome words\n", "", "no series of numbers"),
         ('{"val_loss": [1, 2', "", "JSON is broken"),
+        ("1\n" * 2_000_000, "", "more than 1,200,000 lines"),
         ("[" * 100_000, "", "nested too deeply"),
         ("1\n" * 11_000_000, "", "limit is 20 MB"),
         ("epoch,step,val_loss\n0,14,0.1\n", "", "single check"),
@@ -190,7 +245,16 @@ RUNS = csv({"Step": EPOCHS, "a - val_loss": VAL, "b - val_loss": [*VAL[:6], *[No
         ),
         (csv({"iter": EPOCHS, "Logloss": TRAIN}), "learn_error.tsv", "no validation curve"),
         (csv({"Step": EPOCHS, "Value": TRAIN}), "run-train-tag-epoch_loss.csv", "no validation"),
-        (json.dumps({"validation_0": {"rmse": TRAIN}}), "", "no validation curve"),
+        (
+            json.dumps({"validation_0": {"l1": VAL}, "validation_1": {"l1": VAL[::-1]}}),
+            "",
+            "equally",
+        ),
+        (
+            "\n".join(map(json.dumps, records(iteration=EPOCHS, total_loss=TRAIN))),
+            "",
+            "no validation",
+        ),
         (csv({"eval_train_loss": TRAIN}), "", "no validation curve"),
         (
             csv({"eval_a_loss": VAL, "eval_b_loss": VAL}),
@@ -199,13 +263,7 @@ RUNS = csv({"Step": EPOCHS, "a - val_loss": VAL, "b - val_loss": [*VAL[:6], *[No
         ),
         (csv({"metrics/loss": TRAIN, "train_acc": SCORE}), "", "no validation curve"),
         ("network,val_loss\nsmall,0.5\nwide,0.4\ndeep,0.45\n", "", "table of runs"),
-        (RUNS, "", "several runs"),
-        (
-            csv({"seed": [1] * 12 + [2] * 12, "epoch": EPOCHS * 2, "val_loss": VAL * 2}),
-            "",
-            "several runs",
-        ),
-        (csv({"epoch": EPOCHS * 2, "val_loss": VAL * 2}), "", r"several runs.*\(run 2\)"),
+        (csv({"Step": EPOCHS, "a - val_loss": VAL, "b - val_acc": SCORE}), "", "several runs"),
     ],
     ids=lambda value: value[:30],
 )
@@ -217,42 +275,71 @@ def test_refusals_name_the_cause(text, file_name, cause):
 def test_a_named_curve_is_taken_and_flagged():
     log = parse_log(csv(KERAS).encode())
     assert maximizes(choose(log, "VAL_ACCURACY"))
-    series = choose(log, "loss")
-    assert any("training curve" in said for said in cautions(series, History(series.values)))
+    assert any("training curve" in said for said in advise(log, metric="loss").cautions)
     with pytest.raises(InputError, match="no series 'f1'"):
         choose(log, "f1")
 
 
-def test_runs_are_found_in_columns_and_in_files():
-    for log in parse_log(RUNS.encode()), parse_logs([("log.csv", csv(KERAS).encode())] * 2):
-        first, second = likeliest(log)
-        assert other_runs(log, first) == [second]
-        assert first.monitor == "val_loss"
+def test_catboosts_file_name_says_which_set_but_not_which_way():
+    text = csv({"iter": EPOCHS, "PFound:0": TRAIN, "PFound": SCORE, "QueryRMSE": TRAIN}, sep="\t")
+    advice = advise(parse_log(text.encode(), "test_error.tsv"), patience=2)
+    assert (advice.metric, advice.direction, advice.best) == ("PFound", "max", 6)
+    assert "named test" not in " ".join(advice.cautions)
 
 
-def test_the_recommendation_reaches_every_given_runs_best():
-    rng = np.random.default_rng(0)
-    for _ in range(100):
-        histories = [History(rng.normal(size=60).cumsum()) for _ in range(3)]
-        outcomes = [history.stop(recommend(histories)) for history in histories]
-        assert all(outcome.kept == outcome.best for outcome in outcomes)
+def test_catboost_stops_on_its_eval_metric_in_the_last_set():
+    meta = {
+        "test_sets": ["test", "test1"],
+        "test_metrics": [{"name": "Mine", "best_value": "Max"}, {"name": "Logloss"}],
+    }
+    rows = [{"iteration": e, "test": [e, TRAIN[e]], "test1": [-VAL[e], TRAIN[e]]} for e in EPOCHS]
+    advice = advise(parse_log(json.dumps({"meta": meta, "iterations": rows}).encode()))
+    assert (advice.metric, advice.direction, advice.best) == ("test1/Mine", "max", 6)
 
 
-def said_about(steps, values):
-    series = choose(parse_log(csv({"Step": steps, "val_loss": values}).encode()))
-    return " ".join(cautions(series, History(series.values)))
+def test_xgboosts_one_set_is_taken_even_if_it_still_improves():
+    advice = advise({"validation_0": {"rmse": TRAIN}})
+    assert (
+        advice.diagnosis == "still improving"
+        and "If this set is the training set" in advice.cautions[0]
+    )
 
 
-def test_cautions():
-    bowl = (np.linspace(-1, 2, 1000) ** 2).round(6)
-    sampled = np.sort(np.random.default_rng(0).choice(5000, 1000, replace=False))
-    assert said_about(np.arange(1000) * 50, bowl) == ""
-    assert "thinned" in said_about(sampled, bowl)
-    assert "still improving" in said_about(EPOCHS, TRAIN)
+@pytest.mark.parametrize(
+    ("text", "lengths"),
+    [
+        (RUNS, [12, 6]),
+        (csv({"seed": [1] * 12 + [2] * 12, "epoch": EPOCHS * 2, "val_loss": VAL * 2}), [12, 12]),
+        (csv({"epoch": EPOCHS * 2, "val_loss": VAL * 2}), [12, 12]),
+    ],
+)
+def test_runs_in_one_table(text, lengths):
+    log = parse_log(text.encode())
+    assert [len(curve.values) for curve in runs_of(log, choose(log)).curves] == lengths
+
+
+def test_every_run_that_is_left_out_is_named_with_its_reason():
+    good = csv(KERAS)
+    files = {
+        "a.csv": good,
+        "bad cell.csv": good.replace("0.55", "oops"),
+        "b.csv": good.replace("val_loss", "Val Loss"),
+        "other curve.csv": csv({"loss": TRAIN, "val_mae": VAL}),
+        "model.pkl": "\x80\x04",
+    }
+    advice = advise(parse_logs([(name, text.encode("latin-1")) for name, text in files.items()]))
+    assert advice.runs == ["a.csv - val_loss", "b.csv - Val Loss"]
+    reasons = {
+        "bad cell.csv": "'oops' in row 5",
+        "other curve.csv": "has no 'val_loss'",
+        "model.pkl": "pickle",
+    }
+    assert list(advice.left_out) == list(reasons)
+    for run, reason in reasons.items():
+        assert any(run in said and reason in said for said in advice.cautions)
 
 
 def test_a_long_log_is_decided_on_every_check():
     values = np.linspace(1, 2, 100_000)
     values[54_320] = 0.5
-    series = choose(parse_log(csv({"val_loss": values}).encode()))
-    assert History(series.values).stop(54_320).kept == 54_321
+    assert advise(parse_log(csv({"val_loss": values}).encode()), 54_320).kept == 54_321

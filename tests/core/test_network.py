@@ -7,12 +7,11 @@ from sklearn.metrics import log_loss
 from core.errors import InputError
 from core.network import run as run_module
 from core.network.digits import load_digits, make_split
-from core.network.lesson import EXERCISES, STORY_SEED, longer_is_better, verdict
-from core.network.model import Weights, forward, gradient, initial_weights
-from core.network.patience import by_patience, loss_against_accuracy
-from core.network.run import run, run_in_stages
+from core.network.model import Weights, backward, forward, initial_weights
+from core.network.patience import patience_effects
+from core.network.run import run, run_in_stages, run_together
 from core.network.scoring import answers, score
-from core.network.settings import WATCHED, Rule, Settings
+from core.network.settings import Rule, Settings
 from core.network.study import (
     PUBLISHED_CROSS_CHECK,
     affordable_seeds,
@@ -20,6 +19,7 @@ from core.network.study import (
     summarise,
     train_stack,
 )
+from core.wording.network import WATCHED
 from tests.support.reference import DIGITS, reference_loop
 
 
@@ -37,10 +37,10 @@ def test_gradient_matches_finite_differences():
 
     def losses(stack):
         logits = forward(Weights(stack), images.mT)[1]
-        return (np.log(np.exp(logits).sum(1)) - (logits * targets).sum(1)).sum(1)
+        return (np.log(np.exp(logits).sum(1)) - (logits * targets).sum(1)).mean(1)
 
     found = Weights(np.empty_like(flat))
-    gradient(Weights(flat), images, targets, 1.0, found)
+    backward(Weights(flat), images.mT, targets, found)
     nudges = 1e-6 * np.eye(flat.size)
     numerical = (losses(flat + nudges) - losses(flat - nudges)) / 2e-6
     np.testing.assert_allclose(found.flat[0], numerical, atol=1e-6)
@@ -113,10 +113,36 @@ def test_a_study_gives_what_single_runs_give(watch, keep_best):
     studied = train_stack(settings, [3, 4], watch, keep_best)
     single = [run(replace(settings, seed=seed)) for seed in (3, 4)]
     for min_delta in 0, 0.02:
-        rule = Rule(3, min_delta, watch, keep_best)
-        assert [each.result(rule) for each in studied] == [each.result(rule) for each in single]
-        ours, theirs = (by_patience(runs, rule, patiences) for runs in (studied, single))
-        np.testing.assert_allclose(ours.test_loss, theirs.test_loss, rtol=1e-5, equal_nan=False)
+        rule = Rule(3, min_delta, keep_best=keep_best)
+        assert [own.result(rule, watch) for own in studied] == [
+            own.result(rule, watch) for own in single
+        ]
+        ours, theirs = (
+            patience_effects(runs, rule, patiences, watch) for runs in (studied, single)
+        )
+        np.testing.assert_allclose(ours.test_accuracy, theirs.test_accuracy, equal_nan=False)
+
+
+@pytest.mark.parametrize("watch", WATCHED)
+def test_a_study_scores_what_it_had_left_out_when_asked(watch):
+    studied, rule = study(Settings(epochs=40), 2)[1], Rule(5, keep_best=False)
+    found = studied.result(rule, watch)
+    assert (
+        0.7
+        < found.accuracy_kept
+        == run(Settings(1, epochs=40)).test.accuracy[found.outcome.trained - 1]
+    )
+
+
+def test_a_stack_of_visitors_gives_each_their_own_run():
+    stack = [Settings(1, 0, epochs=10), Settings(2, 50, epochs=10, noisy_validation=True)]
+    assert stack[0].shape == stack[1].shape != Settings(hidden=9, epochs=10).shape
+    for settings, together in zip(stack, run_together(stack), strict=True):
+        np.testing.assert_array_equal(together.validation.loss, run(settings).validation.loss)
+
+
+def test_a_study_at_the_last_seed_goes_on_from_the_first():
+    assert [own.seed for own in study(Settings(999_999, epochs=10), 2)] == [999_999, 0]
 
 
 def test_same_data_varies_only_weights_and_order():
@@ -129,39 +155,6 @@ def test_same_data_varies_only_weights_and_order():
 def test_slow_settings_get_fewer_seeds():
     assert affordable_seeds(Settings()) == 100
     assert affordable_seeds(Settings(hidden=128, batch_size=4, train_size=800, epochs=200)) < 5
-
-
-def test_the_default_seed_tells_the_story():
-    noisy = run(Settings(STORY_SEED))
-    short, long = noisy.result(Rule(5)), noisy.result(Rule(10))
-    assert short.outcome.stopped < short.outcome.best == long.kept
-    assert short.accuracy_kept < long.accuracy_kept
-    assert 0.08 < long.accuracy_kept - long.accuracy_last < 0.12
-    assert noisy.memorised[long.kept - 1] < noisy.memorised[-1] / 2
-    assert f"{long.accuracy_kept:.1%}" in EXERCISES[1].answer(noisy)
-    assert "new data worse" in longer_is_better(noisy)
-
-
-def test_sentences_follow_runs_that_contradict_the_moral():
-    hasty = run(Settings(noise=0, learning_rate=0.002))
-    assert "stopping costs accuracy" in verdict(hasty, Rule(1, min_delta=0.5))
-    assert "never stops" in verdict(hasty, Rule(5))
-    assert "little or no harm" in longer_is_better(hasty)
-    answers_given = {EXERCISES[1].answer(run(Settings(seed, epochs=50))) for seed in range(10)}
-    assert any("not always a higher accuracy" in answer for answer in answers_given)
-    assert any("bought nothing" in answer for answer in answers_given)
-
-
-def test_loss_against_accuracy_names_the_patiences_it_found():
-    effects = by_patience(study(Settings(epochs=50), 10), Rule(), np.arange(1, 21))
-    said = loss_against_accuracy(effects)
-    assert f"atience {effects.test_loss.mean(0).argmin() + 1} gives" in said
-    assert f"{effects.test_accuracy.mean(0).max():.1%}" in said
-
-
-def test_a_diverged_run_is_explained():
-    assert "diverged" in verdict(run(Settings(learning_rate=10, epochs=20)), Rule())
-    assert not run(Settings(learning_rate=0.001, epochs=10)).diverged
 
 
 def test_settings_out_of_range_are_refused():

@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import subprocess
@@ -8,25 +7,27 @@ import time
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
+import psutil
 import pytest
 
 from core.errors import InputError
-from core.search import recorder
-from core.search.dataset import TableOptions, load_dataset
-from core.search.learners import learner_class
-from core.search.recorder import record
-from core.search.recording import METADATA_KEY, parse_recording, read_recording, shipped_recordings
-from core.search.spaces import SPACES, Range, draw_trial
-from core.search.trial import Search
+from core.search.libraries import LIBRARIES
+from core.search.recorder import cluster, run, trial
+from core.search.recorder.dataset import TableOptions, load_dataset
+from core.search.recorder.learners import learner_class
+from core.search.recorder.parts import locked_parts
+from core.search.recorder.plan import Search, plan_search
+from core.search.recorder.run import record
+from core.search.recording import read_recording
+from core.search.spaces import Range, default_space, draw_trial, space_from_json
 from tests.support.server import ROOT
 
 SMALL = Search(trials=4, max_rounds=20)
+CLUSTER = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
 
 
 def quietly(dataset, out, search=SMALL, **options):
-    return record(dataset, search, out, **{"jobs": 1, "quiet": True} | options)
+    return record(dataset, search, out, **{"jobs": 1} | options)
 
 
 def wait_for_parts(out, count):
@@ -37,11 +38,12 @@ def wait_for_parts(out, count):
     return parts
 
 
-@pytest.mark.parametrize("library", SPACES)
+@pytest.mark.parametrize("library", LIBRARIES)
 def test_draws_cover_the_space_and_stay_inside_it(library):
-    draws = [draw_trial(library, 0, number, 4000) for number in range(500)]
+    space = default_space(library, "binary")
+    draws = [draw_trial(space, 0, number, 4000) for number in range(500)]
     assert 10 <= min(rounds for _, rounds in draws) < 100 < 3900 < max(r for _, r in draws) <= 4000
-    for name, source in SPACES[library].drawn.items():
+    for name, source in space.items():
         values = [parameters[name] for parameters, _ in draws]
         if isinstance(source, Range):
             assert source.low <= min(values) < np.median(values) < max(values) <= source.high
@@ -65,17 +67,17 @@ def test_a_killed_run_resumes_without_repeating_a_trial(
 
     with pytest.raises(InputError, match=r"other settings were used \(seed\)"):
         quietly(dataset, out, Search(trials=12, max_rounds=120, seed=1))
-    trained, run_trial = [], recorder.run_trial
-    monkeypatch.setattr(recorder, "run_trial", lambda *a: trained.append(a[3]) or run_trial(*a))
+    trained, run_trial = [], run.run_trial
+    monkeypatch.setattr(run, "run_trial", lambda *a: trained.append(a[2]) or run_trial(*a))
     resumed = quietly(dataset, out, Search(trials=12, max_rounds=120))
     assert trained == sorted(set(range(12)) - finished)
     np.testing.assert_array_equal(
-        resumed.validation_loss, read_recording(recording_file).validation_loss
+        resumed.drawn.validation_loss, read_recording(recording_file).drawn.validation_loss
     )
     assert [path.name for path in tmp_path.iterdir()] == ["killed.parquet"]
 
 
-@pytest.mark.parametrize("library", SPACES)
+@pytest.mark.parametrize("library", LIBRARIES)
 def test_only_the_recording_is_written(library, dataset, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     quietly(dataset, tmp_path / "out.parquet", replace(SMALL, library=library))
@@ -99,11 +101,11 @@ def test_nothing_is_overwritten(table_file, dataset, tmp_path):
 
 def test_a_failed_trial_is_kept_as_failed(dataset, tmp_path, monkeypatch):
     learner = learner_class("lightgbm")
-    train, doomed = learner.train, draw_trial("lightgbm", 0, 2, 20)[0]
+    train, doomed = learner.train, draw_trial(default_space("lightgbm", "binary"), 0, 2, 20)[0]
 
-    def sometimes(self, parameters, rounds):
+    def sometimes(self, parameters, tape):
         return train(
-            self, parameters | {"num_leaves": 1} if parameters == doomed else parameters, rounds
+            self, parameters | {"num_leaves": 1} if parameters == doomed else parameters, tape
         )
 
     monkeypatch.setattr(learner, "train", sometimes)
@@ -115,7 +117,7 @@ def test_a_failed_trial_is_kept_as_failed(dataset, tmp_path, monkeypatch):
 def test_parallel_workers_give_the_same_curves(dataset, recording_file, tmp_path):
     parallel = quietly(dataset, tmp_path / "out.parquet", Search(trials=12, max_rounds=120), jobs=2)
     np.testing.assert_array_equal(
-        parallel.validation_loss, read_recording(recording_file).validation_loss
+        parallel.drawn.validation_loss, read_recording(recording_file).drawn.validation_loss
     )
 
 
@@ -123,68 +125,152 @@ def test_a_dask_cluster_survives_a_killed_worker(dataset, tmp_path):
     from distributed import LocalCluster
 
     out, search, killed = tmp_path / "dask.parquet", Search(trials=24, max_rounds=300), []
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **options) as cluster:
+    with LocalCluster(n_workers=2, **CLUSTER) as machines:
 
         def kill_one():
             finished = len(wait_for_parts(out, 3))
-            os.kill(cluster.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+            os.kill(machines.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
             killed.append(finished)
 
         killer = threading.Thread(target=kill_one)
         killer.start()
-        clustered = quietly(dataset, out, search, scheduler=cluster.scheduler_address)
+        clustered = quietly(dataset, out, search, scheduler=machines.scheduler_address)
         killer.join()
     assert killed[0] < search.trials and not clustered.failures
     local = quietly(dataset, tmp_path / "local.parquet", search)
-    np.testing.assert_array_equal(clustered.validation_loss, local.validation_loss)
+    np.testing.assert_array_equal(clustered.drawn.validation_loss, local.drawn.validation_loss)
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "core.search.learners.xgboost_learner", raising=False)
+    monkeypatch.delitem(sys.modules, "core.search.recorder.learners.xgboost_learner", raising=False)
     monkeypatch.setitem(sys.modules, "xgboost", None)
     with pytest.raises(InputError, match="pip install xgboost"):
         learner_class("xgboost")
 
 
-def rewritten(path, change=lambda table: table, **metadata):
-    table, sink = pq.read_table(path), pa.BufferOutputStream()
-    about = json.loads(table.schema.metadata[METADATA_KEY]) | metadata
-    pq.write_table(change(table.replace_schema_metadata({METADATA_KEY: json.dumps(about)})), sink)
-    return sink.getvalue().to_pybytes()
+def test_killing_the_command_ends_its_workers(table_file, tmp_path):
+    out = tmp_path / "killed.parquet"
+    options = f"--label bought --out {out} --trials 500 --max-rounds 300 --jobs 2".split()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "core", "record", table_file, *options], cwd=ROOT
+    )
+    wait_for_parts(out, 2)
+    workers = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.wait()
+    _, alive = psutil.wait_procs(workers, timeout=20)
+    assert len(workers) >= 2 and [own for own in alive if own.status() != "zombie"] == []
 
 
-def test_bad_recordings_get_one_clear_message(recording_file):
-    good = recording_file.read_bytes()
-    flipped = bytearray(good)
-    flipped[len(good) // 4] ^= 0xFF
-    for content, limits, cause in [
-        (b"", {}, "empty"),
-        (good[:-100], {}, "corrupt"),
-        (bytes(flipped), {}, "corrupt"),
-        (rewritten(recording_file, lambda t: t.replace_schema_metadata()), {}, "not a recording"),
-        (rewritten(recording_file, lambda t: t.drop_columns("test_loss")), {}, "corrupt"),
-        (rewritten(recording_file, max_rounds=7), {}, "corrupt"),
-        (rewritten(recording_file, table=None), {}, "corrupt"),
-        (rewritten(recording_file, format_version=2), {}, "newer"),
-        (good, {"most_rounds": 1000}, "too large"),
-        (good * 100, {"megabytes": 1}, "the limit is 1 MB"),
-    ]:
-        with pytest.raises(InputError, match=cause):
-            parse_recording(content, **limits)
+def test_two_commands_cannot_share_an_out(dataset, tmp_path):
+    out = tmp_path / "out.parquet"
+    with (
+        locked_parts(out, plan_search(dataset, SMALL)),
+        pytest.raises(InputError, match="Another command"),
+    ):
+        quietly(dataset, out, replace(SMALL, seed=1))
+    assert quietly(dataset, out).trials == 4
 
 
-def test_shipped_recordings_are_whole():
-    paths = shipped_recordings().values()
-    assert paths and sum(path.stat().st_size for path in paths) < 25e6
-    for recording in map(read_recording, paths):
-        about = recording.about
-        assert (recording.trials + len(recording.failures), recording.rounds, about.seed) == (
-            100,
-            4000,
-            0,
-        )
-        assert "CC BY 4.0" in about.credit and len(about.metadata["table"]["sha256"]) == 64
-        assert recording.processors and about.library in about.metadata["versions"]
-        for number, parameters in zip(recording.numbers, recording.parameters, strict=True):
-            assert parameters == pytest.approx(draw_trial(about.library, 0, number - 1, 4000)[0])
+def test_another_searchs_part_is_caught_as_they_are_joined(dataset, tmp_path):
+    out, other = tmp_path / "out.parquet", plan_search(dataset, replace(SMALL, seed=1))
+
+    def plant(progress):
+        if progress.done == progress.trials:
+            with locked_parts(tmp_path / "other", other) as parts:
+                parts.keep(trial.run_trial(dataset, other, 0))
+            (tmp_path / "other.parts/0.parquet").replace(tmp_path / "out.parquet.parts/0.parquet")
+
+    with pytest.raises(InputError, match=r"\(seed\)"):
+        quietly(dataset, out, on_progress=plant)
+    assert not out.exists()
+
+
+def test_a_cut_part_is_done_again(dataset, tmp_path):
+    out, plan, seen = tmp_path / "out.parquet", plan_search(dataset, SMALL), []
+    with locked_parts(out, plan) as parts:
+        for number in 0, 1:
+            parts.keep(trial.run_trial(dataset, plan, number))
+    part = tmp_path / "out.parquet.parts/1.parquet"
+    part.write_bytes(part.read_bytes()[:500])
+    assert quietly(dataset, out, on_progress=lambda now: seen.append(now.done)).trials == 4
+    assert seen == [1, 2, 3, 4]
+
+
+def test_an_old_recording_is_reused_and_keeps_its_clock(dataset, tmp_path, monkeypatch):
+    old_path, search = ROOT / "tests/data/version1.parquet", Search(trials=6, max_rounds=60)
+    old = read_recording(old_path)
+    if old.about.metadata["versions"]["lightgbm"] != learner_class("lightgbm").version:
+        pytest.skip("Another LightGBM wrote it, and that is refused.")
+    ticks = iter(range(10**9))  # a second for every step, so thousands of times too slow
+    monkeypatch.setattr(
+        "core.search.recorder.learners.lightgbm_learner.thread_time", lambda: next(ticks)
+    )
+    new = quietly(dataset, tmp_path / "new.parquet", search, reuse=old_path)
+    np.testing.assert_allclose(new.drawn.watched_seconds, old.drawn.watched_seconds, rtol=0.04)
+    assert 0 < new.ladder[0.03].watched_seconds.max() < 2 * old.drawn.watched_seconds.max()
+    with pytest.raises(InputError, match=r"cannot be reused.*seed"):
+        quietly(dataset, tmp_path / "other.parquet", replace(search, seed=1), reuse=old_path)
+
+
+def test_a_cluster_is_checked_first_and_does_the_work(dataset, tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    def attempt(name, **options):
+        return quietly(dataset, tmp_path / name, scheduler=machines.scheduler_address, **options)
+
+    with LocalCluster(n_workers=1, **CLUSTER) as machines:
+        with monkeypatch.context() as patched:
+            patched.setattr(learner_class("lightgbm"), "train", None)  # here, but not on the worker
+            assert attempt("one worker").trials == 4
+        with monkeypatch.context() as patched:
+            patched.setattr(learner_class("lightgbm"), "version", "0.1")
+            with pytest.raises(
+                InputError, match=r"Dask worker .* has lightgbm .*, and this one 0\.1"
+            ):
+                attempt("versions")
+        with monkeypatch.context() as patched:
+            patched.setattr(cluster, "__name__", "not_installed.cluster")
+            with pytest.raises(InputError, match="scheduler lacks a package"):
+                attempt("package")
+
+        monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 1)
+        long = Search(trials=300, max_rounds=300)
+        with pytest.raises(InputError, match="Every Dask worker has gone"):
+            attempt(
+                "dying", search=long, on_progress=lambda now: now.done == 1 and machines.scale(0)
+            )
+        with pytest.raises(InputError, match="no workers"):
+            attempt("none")
+
+
+def test_a_dead_scheduler_is_named(dataset, tmp_path):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=1, **CLUSTER) as machines:
+
+        def end_it(progress):
+            if progress.done == 1:
+                machines.sync(machines.scheduler.close)
+
+        options = {"scheduler": machines.scheduler_address, "on_progress": end_it}
+        with pytest.raises(InputError, match="scheduler stopped answering"):
+            quietly(dataset, tmp_path / "out", Search(trials=300, max_rounds=300), **options)
+
+
+@pytest.mark.parametrize(
+    ("described", "cause"),
+    [
+        ({"num_leafs": [2]}, "no parameter 'num_leafs'"),
+        ({"eta": [0.1]}, "'learning_rate'"),
+        ({"n_estimators": [5]}, "follows from the search"),
+        ({"boosting": ["dart"]}, "cannot be replayed"),
+        ({"num_leaves": {"low": 9, "high": 2}}, "must rise"),
+        ({"num_leaves": {"min": 2, "max": 9}}, '"low" and "high"'),
+        ({"num_leaves": []}, "one at least"),
+        ([], "JSON object"),
+    ],
+)
+def test_a_search_space_that_cannot_work_is_refused(dataset, described, cause):
+    with pytest.raises(InputError, match=cause):
+        plan_search(dataset, Search(space=space_from_json(described)))

@@ -1,123 +1,172 @@
-from dataclasses import replace
+"""The replay on a recording that was written by hand."""
 
 import numpy as np
 import pytest
-from sklearn.metrics import log_loss, roc_curve
 
-from core.search.compare import Means, by_patience, check_target, compare
-from core.search.learners import learner_class
-from core.search.metrics import RecallAtFpr
-from core.search.pruning import Halving
-from core.search.race import progress, trial_endings
-from core.search.recorder import record
-from core.search.recording import read_recording, shipped_recordings
-from core.search.replay import RECOMMENDED, TUNED, Replay, Strategy, look_up
-from core.search.spaces import SPACES
-from core.search.trial import Search
-from core.search.verdict import verdict
-from tests.support.real_search import optuna_replay, real_search
+from core.search.compare.endings import endings, telling_trial, winning_trial
+from core.search.replay import Scouting, Stopping, Tuning
+from core.search.replay.pruning import Halving
+from core.search.replay.strategies import Leg, named_strategies
+from tests.support.recordings import FINISH, LADDER, SCOUT, THREE, as_lists, curve, replay_by_hand
+
+SCOUTING = Scouting((Leg(SCOUT, Stopping(5), 0.5), Leg(FINISH, Stopping(5), 1)))
+NAN = float("nan")
 
 
-def roc_recall(labels, scores):
-    false_positive_rate, recall, _ = roc_curve(labels, scores, drop_intermediate=False)
-    return recall[false_positive_rate <= 0.05].max()
+@pytest.fixture
+def three(tmp_path):
+    return replay_by_hand(tmp_path, THREE, LADDER)
 
 
-def test_recall_matches_the_roc_curve_ties_included():
-    rng = np.random.default_rng(0)
-    for _ in range(300):
-        labels = np.append(np.zeros(rng.choice([3, 19, 20, 60, 100, 141])), np.ones(15))
-        scores = (rng.normal(size=len(labels)) + labels).round(rng.integers(-1, 3))
-        assert RecallAtFpr(labels)(scores) == pytest.approx(roc_recall(labels, scores))
+def trials_of(searches, leg=0):
+    stint = searches.legs[leg]
+    return as_lists(stint.ended[0], stint.kept[0], stint.seconds[0])
 
 
-@pytest.fixture(scope="module", params=SPACES)
-def recorded(request, dataset, tmp_path_factory):
-    out = tmp_path_factory.mktemp("real") / "out.parquet"
-    recording = record(dataset, Search(request.param, 12, 120), out, jobs=1, quiet=True)
-    return recording, learner_class(request.param)(dataset, 0)
+def winner_of(searches):
+    found = searches.winners()
+    return [found.trial[0], found.round[0], found.validation_loss[0], *found.test[:, 0]]
+
+
+def test_tuning_hands_in_its_last_round_and_pays_no_monitoring(three):
+    searches = three.run(Tuning())
+    assert trials_of(searches) == [[6, 4, 2], [6, 4, 2], [6, 8, 2]]
+    assert winner_of(searches) == pytest.approx([1, 4, 0.7, 0.8, 0.3])
+
+
+def test_stopping_hands_in_its_best_round_and_pays_for_monitoring(three):
+    searches = three.run(Stopping(2))
+    assert trials_of(searches) == [[4, 4, 6], [2, 2, 6], [6, 10, 9]]
+    assert winner_of(searches) == pytest.approx([1, 2, 0.5, 0.6, 0.5])
+    assert trials_of(three.run(Stopping(3))) == [[6, 5, 6], [5, 2, 6], [9, 12.5, 9]]
+    assert trials_of(three.run(Stopping(10**9)))[0] == [6, 6, 6]
+
+
+def test_the_winner_is_chosen_on_validation_whatever_the_test_set_says(tmp_path):
+    replay = replay_by_hand(tmp_path, [curve([0.5], test=[0.1]), curve([0.4], test=[0.9])])
+    assert winner_of(replay.run(Stopping(1)))[:4] == pytest.approx([1, 1, 0.4, 0.9])
 
 
 @pytest.mark.parametrize(
-    "strategy", [TUNED, Strategy(3), Strategy(40), Strategy(10, Halving(4, 2))], ids=repr
+    ("budget", "ended", "kept", "seconds", "out_of_trials"),
+    [
+        (1, [0, 0, 0], [0, 0, 0], [0, 0, 0], False),
+        (6, [4, 0, 0], [2, 0, 0], [6, 0, 0], False),
+        (9, [4, 1, 0], [2, 1, 0], [6, 2.5, 0], False),
+        (13.5, [4, 3, 0], [2, 2, 0], [6, 7.5, 0], False),
+        (25, [4, 4, 6], [2, 2, 6], [6, 10, 9], True),
+    ],
 )
-def test_replay_gives_what_a_real_search_gives(recorded, dataset, strategy):
-    recording, learner = recorded
-    replayed, real = Replay(recording).run(strategy), real_search(learner, recording, strategy)
-    assert replayed.kept[0].tolist() == [trial.kept for trial in real]
-    assert replayed.ended[0].tolist() == [trial.ended for trial in real]
-    assert any(not trial.kept for trial in real) == bool(strategy.halving)
-    for index, trial in enumerate(real):
-        if trial.kept:
-            labels, scores = dataset.test.labels, trial.predict(dataset.test.features)
-            model = index, trial.kept - 1
-            loss = log_loss(labels, scores.astype(float).clip(1e-15, 1 - 1e-15))  # as LightGBM does
-            assert recording.test_loss[model] == pytest.approx(loss, rel=1e-3)
-            assert recording.test_recall[model] == pytest.approx(roc_recall(labels, scores))
-
-
-def test_those_searches_include_rounds_that_add_no_tree(recording_file):
-    trees = read_recording(recording_file).trees[:, -1]
-    assert trees.min() < 120 == trees.max()
-
-
-@pytest.fixture(scope="module")
-def bank():
-    return Replay(read_recording(shipped_recordings()["bank-marketing-lightgbm"]))
-
-
-@pytest.mark.parametrize("strategy", [RECOMMENDED, Strategy(30, Halving(5, 4))], ids=repr)
-def test_optunas_pruner_decides_as_the_replay_does(bank, strategy):
-    replayed = bank.run(strategy)
-    ours = list(zip(replayed.ended[0].tolist(), (replayed.kept[0] == 0).tolist(), strict=True))
-    assert ours == optuna_replay(bank.recording, strategy)
-
-
-def test_only_stopping_pays_for_monitoring(bank):
-    recording, trials = bank.recording, np.arange(100)
-    tuned, stopped = bank.run(TUNED), bank.run(Strategy(100))
-    np.testing.assert_allclose(
-        tuned.seconds[0], look_up(recording.train_seconds, trials, recording.tuned_rounds)
+def test_a_budget_cuts_the_trial_under_way(three, budget, ended, kept, seconds, out_of_trials):
+    searches = three.run(Stopping(2), budget=budget)
+    assert trials_of(searches) == [ended, kept, seconds]
+    assert (searches.out_of_trials, searches.trials_begun[0]) == (
+        out_of_trials,
+        np.count_nonzero(ended),
     )
-    assert (stopped.seconds[0] > look_up(recording.train_seconds, trials, stopped.ended[0])).all()
 
 
-def test_test_scores_choose_nothing(bank):
-    recording = bank.recording
-    upside_down = Replay(replace(recording, test_loss=-recording.test_loss))
-    for name, means in compare(bank).means.items():
-        assert compare(upside_down).means[name].test_log_loss == -means.test_log_loss
-    race = progress(bank, Strategy(100), 100)
-    assert race.test_loss[-1] == pytest.approx(compare(bank).means["early_stopping"].test_log_loss)
-    assert (np.diff(race.test_loss) > 0).any() or race.test_loss[-1] > recording.test_loss.min()
+def test_a_cut_tuned_trial_hands_in_the_trees_that_it_has(three):
+    assert trials_of(three.run(Tuning(), budget=12)) == [[6, 3, 0], [6, 3, 0], [6, 6, 0]]
+    assert winner_of(three.run(Tuning(), budget=0.5))[1:] == pytest.approx(
+        [0, NAN, NAN, NAN], nan_ok=True
+    )
 
 
-def test_verdicts_follow_the_data(bank):
-    assert compare(bank).against_tuned["early_stopping"].times_cheaper.verdict == "better"
-    never_stopping = compare(bank, patience=4000)
-    assert never_stopping.against_tuned["early_stopping"].times_cheaper.verdict == "worse"
-    assert "dearer" in verdict(never_stopping, 4000)
-    # A test set on which later rounds always win: stopping must be called worse.
-    falling = np.tile(np.linspace(1, 0.5, 4000, dtype=np.float32), (100, 1))
-    rigged = replace(bank.recording, test_loss=falling, tuned_rounds=np.full(100, 4000))
-    assert "pruning gives worse log loss" in verdict(compare(Replay(rigged)), 100)
+def test_each_order_is_its_own_search(three):
+    searches = three.run(Stopping(2), np.array([[2, 0, 1], [1, 2, 0]]), budget=10)
+    assert as_lists(searches.winners().trial, searches.seconds) == [[2, 1], [9, 10]]
 
 
-def test_a_smaller_budget_costs_less_and_patience_costs_more(bank):
-    whole, fifth = (compare(bank, budget=b).means["tuned"].seconds for b in (100, 20))
-    assert fifth == pytest.approx(whole / 5, rel=0.1)
-    seconds = [means.seconds for means in by_patience(bank).values()]
-    assert seconds == sorted(seconds)
+def test_pruning_ends_a_trial_that_trails(three):
+    # At round 2 the best losses are 0.7, 0.5 and 0.9, so the third misses the leader's 0.5.
+    searches = three.run(Stopping(2, Halving(2, 2)))
+    assert trials_of(searches) == [[4, 4, 2], [2, 2, 0], [6, 10, 3]]
+    assert searches.legs[0].cut_offs[0].tolist() == pytest.approx([NAN, NAN, 0.5], nan_ok=True)
 
 
-def test_wasted_trees(bank):
-    ending = trial_endings(bank, Strategy(100), 5)
-    trees = bank.recording.trees[5]
-    assert ending.wasted == trees[ending.ended - 1] - trees[ending.kept - 1]
+def test_one_trial_in_factor_goes_on():
+    verdicts = Halving(1, 3).prune([[loss] for loss in (5, 4, 6, 7, 8, 4.5, 4.6, 4.5, NAN)])
+    assert [rung for rung, _ in verdicts] == [-1, -1, 0, 0, 0, -1, 0, -1, 0]
+    assert [cut_off for _, cut_off in verdicts[2:5]] == [4, 4, 4]
+    assert Halving(20, 3).rungs(180) == [20, 60, 180]
 
 
-def test_a_missed_target_is_named():
-    means = {"tuned": Means(100, 0, 0.5, 0), "early_stopping": Means(20, 0, 0.5, 0)}
-    assert not check_target(means | {"pruned": Means(5, 0, 0.504, 0)}).misses
-    missed = check_target(means | {"pruned": Means(8, 0, 0.506, 0)}).misses
-    assert missed == ["3× cheaper than patience 100", "log loss within 1%"]
+def test_pruning_follows_the_chosen_patience():
+    assert named_strategies(7, 500, "hard")["pruned"] == Stopping(7, Halving(5, 4))
+    assert named_strategies(7, 500)["tuned"] == Tuning(500)
+
+
+def test_scouting_finishes_the_best_scouts_first(three):
+    searches = three.run(SCOUTING, budget=7)  # 3 s scout all three, which leaves 4 s: two finishes
+    assert searches.legs[1].trials[0].tolist() == [2, 0, 1]
+    assert trials_of(searches, 1) == [[4, 4, 0], [4, 4, 0], [2, 2, 0]]
+    assert (searches.seconds[0], searches.winners().leg[0]) == (7, 1)
+    assert winner_of(searches)[:3] == pytest.approx([0, 4, 0.3])
+
+
+def test_scouting_keeps_a_scout_if_no_finish_beats_it(three):
+    searches = three.run(SCOUTING, budget=2)
+    assert [trials_of(searches, leg)[0] for leg in (0, 1)] == [[2, 0, 0], [2, 0, 0]]
+    assert (searches.winners().leg[0], winner_of(searches)[:3]) == (0, pytest.approx([0, 2, 0.6]))
+
+
+def test_without_a_budget_scouting_every_trial_sets_one(three):
+    assert three.run(SCOUTING).seconds[0] == 6
+
+
+def test_scouting_needs_its_rates_recorded_far_enough(three, tmp_path):
+    assert three.can_run(SCOUTING) and three.can_run(Scouting((Leg(SCOUT, Stopping(100), 1),)))
+    assert not three.can_run(Scouting((Leg(SCOUT, Stopping(101), 1),)))
+    assert not replay_by_hand(tmp_path, THREE).can_run(SCOUTING)
+
+
+def test_a_lower_cap_keeps_each_draws_place_in_the_range(tmp_path):
+    replay = replay_by_hand(tmp_path, [curve([1.0] * 110, tuned=own) for own in (10, 60, 110)])
+    found = [replay.tuned_rounds(most).tolist() for most in (None, 500, 30, 4)]
+    assert found == [[10, 60, 110], [10, 60, 110], [10, 20, 30], [4, 4, 4]]
+
+
+def test_a_diverged_trial_cannot_win(tmp_path):
+    replay = replay_by_hand(tmp_path, [curve([NAN, NAN]), curve([0.9, NAN])])
+    assert winner_of(replay.run(Stopping(1)))[:2] == [1, 1]
+    assert replay.run(Tuning()).winners().round[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("strategy", "trial", "budget", "expected"),
+    [
+        (Tuning(), 1, None, ("drawn", 4, 4, 0.7)),
+        (Tuning(), 1, 12, ("budget", 3, 3, 0.6)),
+        (Stopping(2), 0, None, ("patience", 4, 2, 0.7)),
+        (Stopping(2), 2, None, ("ran out", 6, 6, 0.72)),
+        (Stopping(2), 1, 13.5, ("budget", 3, 2, 0.5)),
+        (Stopping(2), 2, 13.5, ("not begun", 0, 0, np.inf)),
+        (Stopping(2, Halving(2, 2)), 2, None, ("pruned", 2, 0, 0.9)),
+        (Stopping(2, Halving(2, 2)), 0, None, ("patience", 4, 2, 0.7)),
+    ],
+)
+def test_why_a_trial_ended(three, strategy, trial, budget, expected):
+    (found,) = endings(three, strategy, trial, None, budget)
+    assert (found.reason, found.ended, found.kept, found.loss) == expected
+
+
+def test_only_trials_within_the_search_can_win(three):
+    assert [winning_trial(three, Stopping(2), trials, None) for trials in (1, 2)] == [0, 1]
+    assert winning_trial(three, Stopping(2), None, 9) == 0
+
+
+def test_the_trial_that_explains_overfitting_has_a_clear_u(tmp_path):
+    def trial(end):
+        return curve([*np.linspace(1, 0.5, 12).tolist(), *np.linspace(0.501, end, 8).tolist()])
+
+    replay = replay_by_hand(tmp_path, [trial(0.51), trial(0.75), trial(5.0)])
+    found = telling_trial(replay, 3, Tuning())
+    assert (found.losses[-1], found.kept, found.stopped, found.tuned, found.overfits) == (
+        0.75,
+        12,
+        15,
+        20,
+        True,
+    )
+    assert not telling_trial(replay_by_hand(tmp_path, [trial(0.51)]), 3, Tuning()).overfits

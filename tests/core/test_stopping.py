@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.stopping import History, Outcome, early_stop
+from core.stopping import History, Outcome, PatienceCounter, Rule, apply_rule, early_stop, value_at
 from core.sweep import patience_grid, sweep
 from core.thinning import points_to_draw
 
@@ -79,19 +79,66 @@ def test_refuses_nonsense(patience, min_delta):
         early_stop([1, 2], patience, min_delta)
 
 
-def test_sweep_counter_and_needed_patience_agree_with_the_rule():
-    for curve, patience, *options in random_cases(150):
-        history, outcome = History(curve, *options), early_stop(curve, patience, *options)
-        swept = sweep([history], np.array([patience]))
-        assert (swept.kept[0, 0], swept.trained[0, 0]) == (outcome.kept, outcome.trained)
-        assert history.best_so_far()[outcome.trained - 1] == outcome.kept
-        final = history.stop(len(curve)).kept
-        reaching = [p for p in range(1, len(curve) + 1) if history.stop(p).kept == final]
-        assert history.patience_needed() == reaching[0]
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        (Rule(2), Outcome(1, 3, 1, 3)),
+        (Rule(2, keep_best=False), Outcome(3, 3, 1, 3)),
+        (Rule(9, keep_best=False), Outcome(7, None, 1, 7)),
+        (Rule(2, warm_up=1), Outcome(4, 6, 7, 6)),
+        (Rule(2, maximize=True), Outcome(2, 4, 2, 4)),
+        (Rule(2, warm_up=7), Outcome(None, None, None, 7)),
+    ],
+)
+def test_each_setting_of_the_rule(rule, expected):
+    assert apply_rule(rule, [1, 9, 8, 5, 6, 7, 4]) == expected
+
+
+def test_a_warm_up_is_no_fewer_than_0_checks():
+    with pytest.raises(InputError, match="warm-up"):
+        Rule(warm_up=-1)
+
+
+def test_the_index_by_hand():
+    history = History([5, 6, 4, 4, 7, 3, 9])
+    assert (history.improvements.tolist(), history.pauses.tolist()) == ([1, 3, 6], [0, 1, 2])
+    assert (history.best, history.last_improvement, history.patience_needed) == (6, 6, 3)
+    leaders, waited = history.counter_at(np.arange(1, 8))
+    assert (leaders.tolist(), waited.tolist()) == ([1, 1, 3, 3, 3, 6, 6], [0, 1, 0, 1, 2, 0, 1])
+    nothing = History([NAN])
+    assert (nothing.best, nothing.last_improvement, nothing.patience_needed) == (None, 0, 1)
+    assert value_at(history.values, 2) == 6 and math.isnan(value_at(history.values, None))
+
+
+def test_the_sweep_by_hand():
+    histories = [History([5, 6, 4, 4, 7, 3, 9]), History([NAN, NAN, 1]), History([NAN])]
+    swept = sweep(histories, np.array([1, 2, 3]))
+    assert swept.kept.tolist() == [[1, 3, 6], [0, 0, 3], [0, 0, 0]]
+    assert swept.trained.tolist() == [[2, 5, 7], [1, 2, 3], [1, 1, 1]]
+    assert swept.misses_best.tolist() == [[True, True, False], [True, True, False], [True] * 3]
+
+
+def test_the_index_gives_what_the_counter_counts():
+    """Two ways to the same answers: one looks them up, the other walks the curve."""
+    rng = np.random.default_rng(1)
+    for curve, patience, min_delta, maximize in random_cases():
+        curve[rng.random(len(curve)) < 0.1] = NAN
+        rule = Rule(patience, min_delta, maximize, bool(rng.integers(2)), int(rng.integers(4)))
+        history, outcome, counter = (
+            History(curve, rule),
+            apply_rule(rule, curve),
+            PatienceCounter(rule),
+        )
+        assert tuple(map(int, history.ends(patience))) == (outcome.kept or 0, outcome.trained)
+        for check, value in enumerate(curve, start=1):
+            counter.should_stop(value)
+            assert history.counter_at(np.array(check)) == (counter.best_check, counter.waited)
 
 
 def test_grid_holds_the_chosen_patience():
     assert patience_grid(4, 9).tolist() == [1, 2, 3, 4, 9]
+    assert patience_grid(60).tolist() == list(range(1, 61))
+    assert patience_grid(1000, points=4).tolist() == [1, 10, 100, 1000]
     assert {1, 777, 100_000} <= set(patience_grid(100_000, 777))
 
 

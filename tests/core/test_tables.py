@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.files import decode
-from core.tables import read_delimited
+from core.files.tables import read_delimited
+from core.files.text import check_size, decode
 
 CLEAN = "epoch,loss\n1,0.5\n2,1250.25\n3,0.125\n"
 
@@ -80,9 +80,20 @@ def test_refusals_name_the_cause(text, cause):
         read(text)
 
 
-def test_other_encodings_are_refused():
-    with pytest.raises(InputError, match="UTF-8"):
-        decode("größe\n1\n".encode("latin-1"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_that_windows_saves(encoding):
+    assert decode("größe;€\r\n1;2\r\n".encode(encoding)) == "größe;€\n1;2\n"
+
+
+def test_tabs_separate_where_the_commas_are_text():
+    table = read_delimited("epoch\tnote\n1\ta, b, c\n2\td, e, f\n")
+    assert table.columns["note"].to_pylist() == ["a, b, c", "d, e, f"]
+
+
+def test_one_byte_over_the_limit_does_not_read_as_the_limit():
+    check_size(20 * 2**20, 20, "log")
+    with pytest.raises(InputError, match=r"is 20\.1 MB; the limit is 20 MB"):
+        check_size(20 * 2**20 + 1, 20, "log")
 
 
 def test_nothing_is_left_in_duckdbs_shared_file_system():

@@ -28,6 +28,12 @@ def words(app):
     return "\n".join(element.value for element in [*app.markdown, *app.caption])
 
 
+def plainly(app):
+    """As a visitor reads it, without Markdown's escapes."""
+    shown = [words(app), *(own.value for own in [*app.warning, *app.error, *app.info])]
+    return "\n".join(shown).replace("\\", "").replace("\u2060", "").replace("**", "")
+
+
 def charts(app):
     """Each chart's spec, and its datasets by name."""
     return [
@@ -37,6 +43,10 @@ def charts(app):
         )
         for chart in app.get("vega_lite_chart")
     ]
+
+
+def chart_with(app, dataset):
+    return next(data for _, data in charts(app) if dataset in data)
 
 
 def labelled(widgets, label):

@@ -2,36 +2,55 @@ import pytest
 
 from core.network import run as run_module
 from core.network import study
-from core.network.lesson import STORY_SEED, verdict
 from core.network.run import run
-from core.network.settings import LIMITS, Rule, Settings
+from core.network.settings import LIMITS, Settings
+from pages.charts.network import player
+from pages.sections.network import study as study_section
+from tests.support.runs import scripted_run
 
-from .conftest import charts, words
+from .conftest import chart_with, charts, labelled, words
 
 
-def test_opens_on_clean_labels_with_patience_5(open_page):
-    assert verdict(run(Settings(STORY_SEED, noise=0)), Rule(5)) in words(open_page())
+def test_the_story_as_the_workshop_guide_tells_it(open_page):
+    app = open_page(noise=20)
+    assert "Patience 5 stops at epoch 24 and keeps epoch 19, missing the best at 27." in words(app)
+    assert [metric.value for metric in app.metric] == ["88.5%", "2 of 43", "76"]
+    assert "stopping saves time, not accuracy" in words(open_page(patience=10))
 
 
-def test_the_address_chooses_the_run(open_page):
-    app, expected = open_page(noise=20, patience=10, seed=3), run(Settings(3))
-    result = expected.result(Rule(10))
-    assert [metric.value for metric in app.metric] == [
-        f"{result.accuracy_kept:.1%}",
-        f"{expected.memorised[result.kept - 1]} of {len(expected.mislabelled.rows)}",
-        str(100 - result.outcome.stopped),
+def test_the_player_draws_each_curve_and_mark_where_it_belongs(open_page):
+    expected, data = run(Settings(602)), chart_with(open_page(noise=20), "gallery")
+    facts = data["facts"].iloc[0]
+    assert (facts.kept, facts.stopped, facts.best) == (19, 24, 27)
+    for dataset, measure in ("curves", "loss"), ("accuracies", "accuracy"):
+        last = data[dataset].groupby("label").value.last()
+        assert last["validation"] == getattr(expected.validation, measure)[-1]
+        assert last["training"] == getattr(expected.train, measure)[-1]
+    assert data["counter"].waited[18:24].tolist() == [0, 1, 2, 3, 4, 5]
+    assert data["gallery"].answers[0] == "".join(map(str, expected.answers[:, 0]))
+
+
+def test_the_study_charts_and_sweeps_show_the_series_that_they_name(open_page, monkeypatch):
+    runs = [scripted_run(), scripted_run(test=[0.6] * 7 + [0.9])]
+    monkeypatch.setattr(study_section, "studied_seeds", lambda *_: runs)
+    app = open_page(seeds=10, patience=3)
+    pairs = chart_with(app, "seeds")["seeds"]
+    assert (pairs.kept.tolist(), pairs["last"].tolist()) == ([0.85, 0.6], [0.75, 0.9])
+    assert chart_with(app, "counts")["counts"].to_numpy().tolist() == [[5, 2]]
+    assert chart_with(app, "band")["band"]["median"][:2].tolist() == [0.9, 0.6]
+    assert [data["facts"].title[0] for _, data in charts(app) if "sweep" in data] == [
+        "Epochs trained: 8",
+        "Validation loss: 0.500",
+        "Validation accuracy: 72.0%",
+        "Test accuracy: 72.5%",
     ]
-    datasets = charts(app)[0][1]
-    marks = datasets["facts"].iloc[0]
-    assert (marks.kept, marks.stopped, marks.best) == (
-        result.kept,
-        result.outcome.stopped,
-        result.outcome.best,
+
+
+def test_every_what_if_is_in_the_address(open_page, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        player, "show_run", lambda run, *rest: asked.append((run.settings, *rest[:2]))
     )
-    assert datasets["gallery"].answers[0] == "".join(map(str, expected.answers[:, 0]))
-
-
-def test_every_what_if_is_in_the_address(open_page):
     training = {
         "train_size": 120,
         "hidden": 9,
@@ -39,10 +58,16 @@ def test_every_what_if_is_in_the_address(open_page):
         "batch_size": 16,
         "epochs": 30,
     }
-    stopping = {"min_delta": 0.01, "watch": "validation accuracy", "keep": "last"}
-    app = open_page(seed=1, noise=35, noisy_validation="true", **training, **stopping)
-    expected = run(Settings(1, 35, noisy_validation=True, **training))
-    assert verdict(expected, Rule(5, 0.01, "validation_accuracy", keep_best=False)) in words(app)
+    stopping = {"min_delta": 0.01, "watch": "validation accuracy", "keep": "last", "patience": 7}
+    open_page(seed=1, noise=35, noisy_validation="true", **training, **stopping)
+    ((settings, rule, watch),) = asked
+    assert settings == Settings(1, 35, noisy_validation=True, **training)
+    assert (rule.patience, rule.min_delta, rule.keep_best, watch) == (
+        7,
+        0.01,
+        False,
+        "validation_accuracy",
+    )
 
 
 def test_a_mangled_address_falls_back_to_the_defaults(open_page):
@@ -68,13 +93,27 @@ def test_changing_patience_never_trains_and_never_rebuilds_a_chart(open_page, mo
 )
 def test_every_control_works_at_both_ends(open_page, name, ends, end):
     app = open_page(**{"noise": 20, "epochs": 20, "seeds": 10, name: ends[end]})
+    labelled(app.button, "What if").click().run()
     assert app.session_state[name] == ends[end]
     assert not app.error and "nan" not in words(app).split()
 
 
-def test_the_study_and_the_cross_check(open_page):
-    app = open_page(noise=20, seed=0, seeds=10, cross_check="true")
-    summary = study.summarise([each.result(Rule()) for each in study.study(Settings(), 10)])
-    assert f"in {summary.last_below_kept} of 10 seeds" in words(app)
-    ours, published = (app.table[0].value[name].tolist() for name in ("Trained here", "Published"))
-    assert ours == published == ["13 to 23", "87.2%", "76.4%", "10 of 10"]
+def test_the_cross_check(open_page):
+    table = open_page(cross_check="true").table[0].value
+    assert (
+        table["Trained here"].tolist()
+        == table["Published"].tolist()
+        == ["13 to 23", "87.2%", "76.4%", "10 of 10"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("option", "reply"), [("24 and keeps 19", "Right:"), ("32 and keeps 27", "Not quite:")]
+)
+def test_an_exercise_asks_first(open_page, option, reply):
+    app = open_page(noise=20, exercise="Exercise 1")
+    data = chart_with(app, "gallery")
+    assert "stops at" not in words(app) and not app.metric and len(charts(app)) == 1
+    assert data["counter"].empty and data["facts"][["kept", "stopped", "best"]].sum().sum() == 0
+    labelled(app.button, f"It stops at {option}").click().run()
+    assert reply in words(app) and "missing the best at 27" in words(app) and len(app.metric) == 3

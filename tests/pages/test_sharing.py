@@ -1,27 +1,31 @@
 import asyncio
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import psutil
 import pytest
 
-from pages.shell import work
+from core.errors import InputError
+from core.network.settings import Settings
+from pages.shell import trainer, work
+from pages.shell.trainer import Job, Trainer
 from pages.shell.work import SharedWork
 from tests.support.server import ROOT, running_server
 from tests.support.visitor import visit
 
 
 def counting(done):
-    for stage in range(1, 11):
-        done.append(stage)
-        yield stage
+    for step in range(1, 11):
+        done.append(step)
+        yield step
 
 
 def test_visitors_share_one_computation():
     done = []
-    shared = SharedWork(counting(done))
+    shared = SharedWork(lambda: counting(done))
     with ThreadPoolExecutor(8) as pool:
         last = pool.map(lambda _: list(shared.until(lambda n: n == 10, Mock()))[-1], range(8))
     assert list(last) == [10] * 8 and done == list(range(1, 11))
@@ -29,21 +33,45 @@ def test_visitors_share_one_computation():
 
 def test_work_rests_when_its_visitor_leaves_and_resumes_for_the_next():
     done = []
-    shared = SharedWork(counting(done))
+    shared = SharedWork(lambda: counting(done))
     next(shared.until(lambda n: n == 10, Mock()))
     assert done == [1]
     assert list(shared.until(lambda n: n == 3, Mock())) == [2, 3]
 
 
-def test_waiting_work_says_so():
-    status = Mock()
-    work._processor.acquire()
-    status.markdown.side_effect = lambda _: work._processor.release()
-    with work.turn(status):
-        assert "Waiting" in status.markdown.call_args[0][0]
+def test_one_failure_does_not_last():
+    attempts = iter([0, 1])
+    shared = SharedWork(lambda: (1 / number for number in [next(attempts)]))
+    with pytest.raises(InputError, match="try it again"):
+        list(shared.until(bool, Mock()))
+    assert list(shared.until(bool, Mock())) == [1]
 
 
-@pytest.mark.parametrize("address", ["/?noise=20&patience=10&seed=3", "/search", "/your_run"])
+def test_waiting_says_so_once():
+    status, go_on = Mock(), threading.Event()
+    status.markdown.side_effect = lambda _: go_on.set()
+    work._wait_for(Job(go_on.wait), status)
+    assert status.markdown.call_count == 1 and "Waiting" in status.markdown.call_args[0][0]
+
+
+def test_waiting_runs_are_one_stack_and_those_who_left_are_not_in_it(monkeypatch):
+    stacks, go_on, own = [], threading.Event(), Trainer()
+    monkeypatch.setattr(trainer, "run_together", lambda stack: stacks.append(stack) or stack)
+    jobs = [
+        Job(work)
+        for work in (go_on.wait, Settings(1), Settings(2, hidden=9), Settings(3), Settings(4))
+    ]
+    for job in jobs:
+        own.join(job)
+    own.leave(jobs[3])
+    go_on.set()
+    assert jobs[2].result.result(10) == jobs[2].work and jobs[4].result.result(10) == Settings(4)
+    assert [[settings.seed for settings in stack] for stack in stacks] == [[1, 4], [2]]
+
+
+@pytest.mark.parametrize(
+    "address", ["/?noise=20&patience=10&seed=3", "/search", "/your_run", "/play"]
+)
 def test_a_link_works_as_the_first_visit_to_a_cold_server(address):
     with running_server() as server:
         first = asyncio.run(visit(server, address))
@@ -54,7 +82,8 @@ def test_a_link_works_as_the_first_visit_to_a_cold_server(address):
 
 def test_no_page_imports_a_library_that_needs_a_system_package_or_slows_the_start():
     check = """
-import sys, pages.network, pages.search, pages.your_run
-print(sorted({"lightgbm", "xgboost", "catboost", "sklearn", "duckdb"} & set(sys.modules)))
+import sys, pages.network, pages.play, pages.search, pages.your_run
+unwanted = {"lightgbm", "xgboost", "catboost", "sklearn", "duckdb", "tensorboardX"}
+print(sorted(unwanted & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True) == "[]\n"

@@ -1,10 +1,15 @@
 import pytest
 
-from core.logs.snippets import SNIPPETS
+from core.logs.lines import LIBRARIES
+from core.network.export import run_csv
+from core.network.run import run
+from core.network.settings import Settings
+from core.stopping import Rule
+from tests.support.logs import EPOCHS, TRAIN, VAL, csv
 
-from .conftest import charts, labelled, words
+from .conftest import chart_with, charts, labelled, plainly
 
-LOG = "epoch,loss,val_loss\n0,5,3\n1,4,2\n2,3,2.5\n3,2,2.5\n4,1,1\n5,1,2\n"
+LOG = csv({"epoch": EPOCHS, "loss": TRAIN, "val_loss": VAL})
 
 
 @pytest.fixture
@@ -12,25 +17,40 @@ def paste(open_page):
     return lambda text, **address: open_page("your_run", **address).text_area[0].input(text).run()
 
 
-def test_opens_on_an_example(open_page):
+def test_opens_on_an_example_and_on_its_recommendation(open_page):
     app = open_page("your_run")
-    assert "For this example, use patience" in words(app) and len(charts(app)) == 4
+    patience = app.number_input(key="patience").value
+    assert f"This run overfits after check 27. Use patience {patience}." in plainly(app)
+    assert f"Patience {patience} stops at check {27 + patience}" in plainly(app)
+    assert (
+        chart_with(app, "curves")["facts"].patience[0] == patience
+        and f"== {patience}:" in app.code[0].value
+    )
 
 
-def test_a_pasted_log(paste, open_page):
+def test_a_pasted_log_with_a_patience_of_ones_own(paste):
     app = paste(LOG, patience=2)
-    assert app.selectbox[0].value == "val_loss"
-    assert "stops at check 4 and keeps check 2, missing the best at 5" in words(app)
-    assert "Use patience 9." in words(app) and "patience=9" in app.code[0].value
-    assert app.table[0].value["In your log"].tolist() == ["epoch 1", "epoch 3", "epoch 4"]
-    assert "For this example" in words(open_page("your_run"))
+    said, data = plainly(app), chart_with(app, "curves")
+    assert "stops at check 5 and keeps check 3, missing the best at 6. That saves 58%" in said
+    assert "You are trying patience 2." in said and "patience=2," in app.code[0].value
+    assert app.table[0].value["In your log"].tolist() == ["epoch 2", "epoch 4", "epoch 5"]
+    assert data["curves"].groupby("label").value.apply(list).to_dict() == {
+        "validation": VAL,
+        "training": TRAIN,
+    }
+    assert data["facts"].metric[0] == "val_loss"
+    assert [own["facts"].title[0] for _, own in charts(app)[1:]] == [
+        "Training saved: 58%",
+        "Given up against the best: 0.1",
+    ]
 
 
-def test_curve_and_direction_can_be_changed(paste):
-    app = paste(LOG).selectbox[0].select("loss").run()
+def test_curve_and_rule_can_be_changed(paste):
+    app = paste(LOG, patience=2).selectbox[0].select(1).run()
     assert "training curve" in app.warning[0].value
     labelled(app.button_group, "Better is").set_value("higher").run()
-    assert "keeps check 1," in words(app)
+    assert "keeps check 1," in plainly(app)
+    assert "keeps check 5" in plainly(paste(LOG, patience=2, keep="last"))
 
 
 def test_a_training_curve_is_not_taken_unasked(paste):
@@ -38,18 +58,34 @@ def test_a_training_curve_is_not_taken_unasked(paste):
     assert "no validation curve" in app.info[0].value and not charts(app)
 
 
-def test_several_files_are_advised_together(open_page):
-    slower = "val_loss\n3\n4\n4\n4\n4\n4\n1\n"
+def test_several_files_are_advised_together_and_a_bad_one_is_named(open_page):
     app = open_page("your_run")
-    files = [("a.csv", LOG.encode(), "text/csv"), ("b.csv", slower.encode(), "text/csv")]
-    app.file_uploader[0].set_value(files).run()
-    assert "Use patience 18." in words(app) and "in all 2 runs" in words(app)
+    files = [
+        (f"{name}.csv", text.encode(), "text/csv")
+        for name, text in (("a", LOG), ("b", LOG), ("c", "words"))
+    ]
+    said = plainly(app.file_uploader[0].set_value(files).run())
+    assert "across 2 runs" in said and "'c.csv' is left out" in said
 
 
 @pytest.mark.parametrize(("text", "cause"), [("val_loss\n0.5", "single check"), ("{", "no series")])
 def test_bad_logs_get_a_message(paste, text, cause):
     app = paste(text)
     assert not app.exception and cause in app.error[0].value
+
+
+def test_a_bad_log_loses_neither_its_text_nor_the_log_before(paste):
+    app = paste(LOG).text_area[0].input("just words").run()
+    assert app.text_area[0].value == "just words" and "12 checks of val_loss" in plainly(app)
+
+
+def test_a_link_to_an_upload_says_that_it_is_gone(open_page):
+    assert "no longer here" in open_page("your_run", own="true").warning[0].value
+
+
+def test_a_run_from_the_lesson_opens_with_its_own_rule(paste):
+    text = run_csv(run(Settings(602)), Rule(5))
+    assert "Patience 5 stops at check 24 and keeps check 19" in plainly(paste(text))
 
 
 def test_a_long_log_is_thinned_for_drawing_only(paste):
@@ -60,9 +96,7 @@ def test_a_long_log_is_thinned_for_drawing_only(paste):
     assert "val_loss" not in str(spec)
 
 
-@pytest.mark.parametrize("library", SNIPPETS)
+@pytest.mark.parametrize("library", LIBRARIES)
 def test_each_library_has_its_lines(open_page, library):
-    assert (
-        library.lower().replace("scikit-", "sk")
-        in open_page("your_run", library=library).code[0].value
-    )
+    module = {"scikit-learn": "sklearn", "PyTorch": "state_dict"}.get(library, library.lower())
+    assert module in open_page("your_run", library=library).code[0].value

@@ -8,6 +8,10 @@ import lightgbm
 import optuna
 import xgboost
 
+from core.search.metrics import METRICS
+from core.search.recorder.learners import learner_class
+from core.search.replay import Stopping
+
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 
@@ -19,6 +23,11 @@ class RealTrial:
     predict: object
 
 
+def learner_for(recording, dataset):
+    about = recording.about
+    return learner_class(about.library)(dataset, about.metadata["fixed"], about.seed)
+
+
 def optuna_study(halving):
     pruner = optuna.pruners.SuccessiveHalvingPruner(
         min_resource=halving.first_rung, reduction_factor=halving.factor
@@ -26,39 +35,39 @@ def optuna_study(halving):
     return optuna.create_study(pruner=pruner, sampler=optuna.samplers.RandomSampler(0))
 
 
-def real_search(learner, recording, strategy):
-    """Train the recording's configurations again, under one strategy."""
-    train = {"lightgbm": _lightgbm, "xgboost": _xgboost, "catboost": _catboost}[
-        recording.about.library
-    ]
-    study = strategy.halving and optuna_study(strategy.halving)
-    trials = []
-    for parameters, tuned in zip(
-        recording.parameters, recording.tuned_rounds.tolist(), strict=True
-    ):
-        watch = _Watch(study)
-        rounds = recording.rounds if strategy.patience else tuned
+def real_search(learner, recording, strategy, trials=None, **overriding):
+    """Train the recording's configurations again, tuned or stopped."""
+    trainers = {"lightgbm": _lightgbm, "xgboost": _xgboost, "catboost": _catboost}
+    patience = strategy.patience if isinstance(strategy, Stopping) else None
+    study = optuna_study(strategy.halving) if patience and strategy.halving else None
+    found = []
+    for trial in range(recording.trials) if trials is None else trials:
+        watch = _Watch(study, METRICS[recording.about.metric])
+        rounds = recording.rounds if patience else int(recording.tuned_rounds[trial])
+        parameters = learner.fixed | recording.parameters[trial] | overriding
         started = thread_time()
-        kept, predict = train(learner, learner.fixed | parameters, rounds, strategy.patience, watch)
+        kept, predict = trainers[recording.about.library](
+            learner, parameters, rounds, patience, watch
+        )
         seconds = thread_time() - started - watch.optuna_seconds
-        trials.append(
+        found.append(
             RealTrial(0 if watch.pruned else kept, watch.rounds or rounds, seconds, predict)
         )
-    return trials
+    return found
 
 
 class _Watch:
-    """Called with each round's validation loss; true if Optuna prunes the trial."""
+    """Called with each round's validation value; true if Optuna prunes the trial."""
 
-    def __init__(self, study):
-        self.trial = study and study.ask()
+    def __init__(self, study, metric=METRICS["log_loss"]):
+        self.trial, self.metric = study and study.ask(), metric
         self.rounds, self.best, self.pruned, self.optuna_seconds = 0, float("inf"), False, 0.0
 
-    def __call__(self, loss):
+    def __call__(self, value):
         self.rounds += 1
         if self.trial:
             started = thread_time()
-            self.best = min(self.best, loss)
+            self.best = min(self.best, self.metric.as_loss(value))
             self.trial.report(self.best, self.rounds)
             self.pruned = self.trial.should_prune()
             self.optuna_seconds += thread_time() - started
@@ -84,14 +93,19 @@ def _lightgbm(learner, parameters, rounds, patience, watch):
 def _xgboost(learner, parameters, rounds, patience, watch):
     class Prune(xgboost.callback.TrainingCallback):
         def after_iteration(self, model, epoch, log):
-            return watch(log["validation"]["logloss"][-1])
+            return watch(log["validation"][parameters["eval_metric"]][-1])
 
     booster = xgboost.train(
         parameters,
         learner.train_set,
         rounds,
         evals=[(learner.validation_set, "validation")] if patience else None,
-        callbacks=[Prune(), xgboost.callback.EarlyStopping(rounds=patience)] if patience else None,
+        callbacks=[
+            Prune(),
+            xgboost.callback.EarlyStopping(rounds=patience, maximize=watch.metric.maximize),
+        ]
+        if patience
+        else None,
         verbose_eval=False,
     )
     kept = booster.best_iteration + 1 if patience and not watch.pruned else rounds
@@ -101,24 +115,30 @@ def _xgboost(learner, parameters, rounds, patience, watch):
 def _catboost(learner, parameters, rounds, patience, watch):
     class Prune:
         def after_iteration(self, info):
-            return not watch(info.metrics["validation"]["Logloss"][-1])
+            return not watch(info.metrics["validation"][parameters["eval_metric"]][-1])
 
     stopping = {
         "eval_set": learner.validation_set,
         "early_stopping_rounds": patience,
         "callbacks": [Prune()] if watch.trial else None,  # CatBoost's callbacks are slow
     }
-    model = catboost.CatBoostClassifier(**parameters, iterations=rounds)
+    model = catboost.CatBoost(parameters | {"iterations": rounds})
     model.fit(learner.train_set, **(stopping if patience else {}))
     if patience:
-        watch.rounds = len(model.evals_result_["validation"]["Logloss"])
-    return model.tree_count_, lambda _: model.predict_proba(learner.test_set)[:, 1]
+        watch.rounds = len(model.evals_result_["validation"][parameters["eval_metric"]])
+
+    def predict(_):
+        kind = "RawFormulaVal" if parameters["loss_function"] == "RMSE" else "Probability"
+        found = model.predict(learner.test_set, kind)
+        return found[:, 1] if parameters["loss_function"] == "Logloss" else found
+
+    return model.tree_count_, predict
 
 
-def optuna_replay(recording, strategy):
+def optuna_replay(curves, strategy):
     """Drive Optuna's pruner over recorded curves. Each trial's last round, and if it was pruned."""
     study, endings = optuna_study(strategy.halving), []
-    for curve in recording.validation_loss:
+    for curve in curves:
         watch, best_round = _Watch(study), 0
         for loss in curve:
             best_round = watch.rounds + 1 if loss < watch.best else best_round

@@ -8,10 +8,11 @@ from urllib.parse import quote_plus
 from .server import running_server
 from .visitor import visit
 
-TAB_NAMES = ["How sure?", "Every patience", "One trial", "All recordings", "Use it"]
+TAB_NAMES = ["One trial", "How sure?", "Every patience", "All recordings", "Use it"]
 TABS = [quote_plus(name) for name in TAB_NAMES]  # as they stand in an address
 ADDRESSES = [
     "/your_run",
+    "/play",
     "/?noise=20&seeds=10&cross_check=true",
     *(f"/search?tab={tab}" for tab in TABS),
 ]

@@ -1,10 +1,13 @@
 """A visitor without a browser: it speaks Streamlit's own protocol to a server of ours."""
 
 import asyncio
+import json
+import uuid
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from time import perf_counter
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
@@ -15,14 +18,20 @@ class Visit:
     seconds: float = 0.0
     first_chart: float | None = None  # seconds
     charts: int = 0
+    messages: int = 0
     themed: bool = False
     texts: list = field(default_factory=list)
     errors: list = field(default_factory=list)
 
 
 class Visitor:
-    def __init__(self, socket):
-        self._socket, self._widgets, self._address = socket, {}, ("", "")
+    def __init__(self, socket, server):
+        self._socket, self._server = socket, server
+        self._widgets, self._address, self._session, self._polled = {}, ("", ""), "", ""
+
+    @property
+    def query(self):
+        return self._address[1]
 
     async def open(self, address):
         page, _, query = address.lstrip("/").partition("?")
@@ -40,13 +49,56 @@ class Visitor:
             widget.double_value = value
         return await self._rerun(message)
 
+    async def click(self, label):
+        message = BackMsg()
+        message.rerun_script.widget_states.widgets.add(id=self._widgets[label], trigger_value=True)
+        return await self._rerun(message)
+
+    async def stop_at(self, epoch):
+        message, chosen = BackMsg(), json.dumps({"selection": {"stop": [{"epoch": epoch}]}})
+        message.rerun_script.widget_states.widgets.add(
+            id=self._widgets["game"], string_value=chosen
+        )
+        return await self._rerun(message)
+
+    async def poll(self):
+        """Rerun the page's timed fragment, as a browser would."""
+        message = BackMsg()
+        message.rerun_script.fragment_id = self._polled
+        return await self._rerun(message)
+
+    async def upload(self, files):
+        """The server must run without XSRF protection."""
+        message = BackMsg()
+        widget = message.rerun_script.widget_states.widgets.add(id=self._widgets["uploader"])
+        for name, content in files:
+            identity = uuid.uuid4().hex
+            await asyncio.to_thread(self._put, identity, name, content)
+            info = widget.file_uploader_state_value.uploaded_file_info
+            info.add(name=name, size=len(content), file_id=identity)
+        return await self._rerun(message)
+
+    def _put(self, identity, name, content):
+        with requests.Session() as direct:
+            direct.trust_env = False
+            address = f"{self._server.url}/_stcore/upload_file/{self._session}/{identity}"
+            direct.put(address, files={"file": (name, content)}, timeout=120).raise_for_status()
+
     async def _rerun(self, request):
         request.rerun_script.page_name, request.rerun_script.query_string = self._address
         visit, started = Visit(), perf_counter()
         await self._socket.send(request.SerializeToString())
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 120))
-            if message.WhichOneof("type") == "script_finished":
+            kind, visit.messages = message.WhichOneof("type"), visit.messages + 1
+            self._session = message.new_session.initialize.session_id or self._session
+            self._polled = message.auto_rerun.fragment_id or self._polled
+            if kind == "page_info_changed":
+                self._address = self._address[0], message.page_info_changed.query_string
+            if (
+                kind == "script_finished"
+                and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
+            ):
                 visit.seconds = perf_counter() - started
                 return visit
             visit.themed |= bool(message.new_session.custom_theme.dark.primary_color)
@@ -57,6 +109,11 @@ class Visitor:
         if kind == "vega_lite_chart":
             visit.charts += 1
             visit.first_chart = visit.first_chart or seconds
+            self._widgets["game"] = element.vega_lite_chart.id
+        elif kind == "button":
+            self._widgets[element.button.label] = element.button.id
+        elif kind == "file_uploader":
+            self._widgets["uploader"] = element.file_uploader.id
         elif kind == "markdown":
             visit.texts.append(element.markdown.body)
         elif kind == "exception":
@@ -73,7 +130,7 @@ async def visitor(server):
     address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
     options = {"max_size": None, "proxy": None, "open_timeout": 60, "compression": None}
     async with connect(address, subprotocols=["streamlit"], **options) as socket:
-        yield Visitor(socket)
+        yield Visitor(socket, server)
 
 
 async def visit(server, address):

@@ -1,0 +1,109 @@
+"""What a run's other series add to the watched one: its training curve, its learning rate, and a
+score that may prefer another check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..stopping import History, Rule
+from .names import is_learning_rate
+from .recommendation import excess, patience_to_reach
+from .series import Series
+
+_DROP = 0.8  # a learning rate that falls below this share of what it had been
+_HELP = 0.001  # of the best loss
+
+
+def at_checks(other: Series, series: Series, mean: bool) -> np.ndarray | None:
+    """`other` at each of the series' checks: its latest value, or its mean since the last check."""
+    if len(other.values) == len(series.values):
+        return other.values
+    units = "step", "iteration", "iter", "round", "epoch"
+    clocks = [(other.position(unit), series.position(unit)) for unit in units]
+    for theirs, ours in [*clocks, (other.rows, series.rows)]:
+        if (
+            theirs is None
+            or ours is None
+            or min(np.diff(own).min(initial=0) for own in (theirs, ours)) < 0
+        ):
+            continue
+        seen = theirs.searchsorted(ours, side="right")
+        latest, counts = np.append(np.nan, other.values)[seen], np.diff(seen, prepend=0)
+        with np.errstate(all="ignore"):
+            means = np.diff(np.append(0, other.values.cumsum())[seen], prepend=0) / counts
+        return np.asarray(np.where(counts > 0, means, latest) if mean else latest)
+    return None
+
+
+def training_curve(run: Sequence[Series], series: Series) -> np.ndarray | None:
+    def is_partner(other: Series) -> bool:
+        whole_losses = {other.meaning.rank % 6, series.meaning.rank} == {0}
+        alike = other.meaning.metric == series.meaning.metric or whole_losses
+        return alike and other.meaning.role == "training" and not other.problem
+
+    partners = [own for own in run if own is not series and is_partner(own) and len(own.values) > 1]
+    partners.sort(key=lambda own: abs(len(own.values) - len(series.values)))
+    return at_checks(partners[0], series, mean=True) if partners else None
+
+
+@dataclass(frozen=True)
+class Drop:
+    check: int  # the first at the lower learning rate
+    patience: int  # the least that lasts until it helps; 0 if it never does
+
+
+def learning_rate_drops(run: Sequence[Series], series: Series, history: History) -> list[Drop]:
+    """Steps down from a rate that had been steady. A schedule that always falls has none."""
+    logged = next((own for own in run if is_learning_rate(own.label) and not own.problem), None)
+    rates = None if logged is None else at_checks(logged, series, mean=False)
+    if rates is None:
+        return []
+    falls = (rates[2:] < _DROP * rates[1:-1]) & (rates[1:-1] == rates[:-2])
+    checks, above = (np.flatnonzero(falls)[:20] + 3).tolist(), excess(history)
+    drops = []
+    for check, following in zip(checks, [*checks[1:], history.checks + 1], strict=False):
+        helped = above[check - 1 : following - 1].min() < above[: check - 1].min() - _HELP
+        drops.append(Drop(check, patience_to_reach(history, check) if helped else 0))
+    return drops
+
+
+def other_curves(run: Sequence[Series], series: Series) -> list[Series]:
+    """The run's other curves on the same set, whose direction is known; the usual ones first."""
+    others = [
+        own
+        for own in run
+        if own is not series
+        and own.meaning.role == series.meaning.role != "training"
+        and own.meaning.maximize is not None
+        and len(own.values) == len(series.values)
+        and not own.problem
+    ]
+    return sorted(others, key=lambda own: own.meaning.rank)[:10]
+
+
+@dataclass(frozen=True)
+class Dissent:
+    """A score that is clearly better at another check than the loss's best, or the reverse."""
+
+    label: str
+    best: int
+    value_there: float
+    value_at_ours: float
+
+
+def dissent(run: Sequence[Series], series: Series, history: History) -> Dissent | None:
+    opposite = [
+        own for own in other_curves(run, series) if own.meaning.maximize != history.rule.maximize
+    ]
+    if not opposite or history.best is None:
+        return None
+    other = opposite[0]
+    theirs = History(
+        other.values, Rule(maximize=not history.rule.maximize, warm_up=history.rule.warm_up)
+    )
+    if theirs.best is None or excess(theirs)[history.best - 1] <= 0.01:
+        return None
+    return Dissent(
+        other.label, theirs.best, *other.values[[theirs.best - 1, history.best - 1]].tolist()
+    )

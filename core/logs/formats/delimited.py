@@ -1,0 +1,57 @@
+"""Logs as delimited tables, and MLflow's metric files."""
+
+import io
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ...errors import InputError
+from ...files.tables import read_delimited
+from ..series import Series
+from ..shapes import rises_at_first
+from .ordering import in_training_order
+from .table_series import series_of
+
+_MLFLOW_LINE = re.compile(r"1\d{12} \S+ -?\d+( \S+)*\n")
+
+
+def read_delimited_log(text: str) -> list[Series]:
+    found = list(series_of(read_delimited(text)))
+    if len(found) == 1 and found[0].label == "0":
+        return [_with_leading_zero(found[0])]
+    return [_without_summary_after_a_gap(series, text) for series in found]
+
+
+def _with_leading_zero(series: Series) -> Series:
+    """pandas heads a nameless column with 0. A score can start at 0; a falling loss cannot."""
+    if not rises_at_first(series.values) and series.values[-1] <= series.values[0]:
+        return series
+    values = np.append(0.0, series.values)
+    return replace(series, label="column 1", values=values, rows=None).noting(
+        "The first line, 0, is read as a value and not as a header."
+    )
+
+
+def _without_summary_after_a_gap(series: Series, text: str) -> Series:
+    """With no epochs to tell by, a summary row stands apart and repeats a figure of the rest."""
+    if series.positions or not re.search(r"\n[,;\t ]*\n[^\n]+\n*$", text[-2000:].rstrip() + "\n"):
+        return series
+    *above, last = series.values
+    summaries = [own(above) for own in (np.min, np.max, np.mean, np.sum, np.median) if above]
+    if not np.isclose(summaries, last, rtol=5e-3).any():
+        return series
+    return series.taking(np.arange(len(above)), "The last row is a summary, and is left out.")
+
+
+def read_mlflow_metric(text: str, file_name: str) -> list[Series] | None:
+    """A line holds the time, the value and the step. The metric's name is the file's."""
+    if not _MLFLOW_LINE.match(text[:1000].lstrip()):
+        return None
+    try:
+        values, steps = np.loadtxt(io.StringIO(text), usecols=(1, 2), ndmin=2, unpack=True)
+    except ValueError as error:
+        raise InputError(f"The MLflow metric file has a broken line: {error}") from error
+    label = re.sub(r"\.(txt|log|csv)$", "", file_name) or "value"
+    positions = {"step": steps} if steps.any() else {}
+    return in_training_order(Series(label, values, positions, form="an MLflow metric file"))

@@ -1,0 +1,119 @@
+"""Logs in JSON or JSON Lines, notebooks among them."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from ...errors import InputError
+from ..series import Series, check_counts
+from .cut_line import CUT_NOTE
+from .json_tables import json_tables
+from .notebook import read_notebook
+from .table_series import series_of
+
+# From the first character on, or below a few lines of title or a pasted code fence.
+_START = re.compile(
+    r"""\s*+(?=\{\s*+["}]|\[\s*+(?:[\[\]{"]|(?:[-\d.eE+]++|NaN|null)\s*+,))"""
+    r"""|(?:[^\n]{0,200}\n){1,3}?(?=[\[{] *+\n|\[?\{")"""
+)
+
+
+def read_json(text: str) -> list[Series] | None:
+    start = _START.match(text)
+    if not start:
+        return None
+    check_counts(text, {"{": 500_000, "[": 500_000, ",": 2_200_000})
+    try:
+        parsed = _parse(text[start.end() :].rstrip("`\n "))
+        if parsed is None:
+            return None
+        document, is_cut = parsed
+        if isinstance(document, dict) and isinstance(document.get("cells"), list):
+            return read_notebook(document["cells"])
+        found = _catboost(document) if _is_catboost(document) else read_document(document)
+    except RecursionError as error:
+        raise InputError("The JSON is nested too deeply to be a training log.") from error
+    return [series.noting(CUT_NOTE) for series in found] if is_cut else found
+
+
+def read_document(document: Any) -> list[Series]:
+    stated = _trainers_plan(document)
+    found = [own for table in json_tables(document) for own in series_of(table)]
+    return [replace(own, form="JSON", **stated) for own in found]
+
+
+def _trainers_plan(document: Any) -> dict[str, Any]:
+    """trainer_state.json says how far the run was to go."""
+    match document:
+        case {
+            "num_train_epochs": float(epochs),
+            "max_steps": float(most),
+            "global_step": float(done),
+        } if 0 < epochs < 1e6:
+            return {"library": "Transformers", "planned": round(epochs), "ended_early": done < most}
+    return {}
+
+
+def _parse(text: str) -> tuple[Any, bool] | None:
+    """The document, and whether its last line was cut. None if it is printed text after all."""
+    try:
+        return json.loads(text, parse_int=float), False
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            if text.startswith("[") and not re.match(r'\[\s*[{"]', text):
+                return (
+                    None  # a printed list, which may hold `nan`, or a line such as "[1, 200] loss"
+                )
+            raise InputError(f"The JSON is broken at line {error.lineno}: {error.msg}.") from error
+    lines = [line for line in text.split("\n") if line.strip()]
+    if not all(line.lstrip().startswith("{") for line in lines):
+        return None
+    is_cut = not lines[-1].rstrip().endswith("}")
+    try:
+        return json.loads(f"[{','.join(lines[: len(lines) - is_cut])}]", parse_int=float), is_cut
+    except json.JSONDecodeError as error:
+        raise InputError(f"The JSON is broken in one of its lines: {error.msg}.") from error
+
+
+def _is_catboost(document: Any) -> bool:
+    keys = {"meta": dict, "iterations": list}
+    return isinstance(document, dict) and all(
+        isinstance(document.get(k), t) for k, t in keys.items()
+    )
+
+
+def _catboost(document: dict[str, Any]) -> list[Series]:
+    """Each set's values follow the metrics in `meta`, which also has their direction."""
+
+    def listed(key: str, kind: type) -> list[Any]:
+        found = document["meta"].get(key)
+        return [own for own in found if isinstance(own, kind)] if isinstance(found, list) else []
+
+    metrics = {own: listed(f"{own}_metrics", dict) for own in ("learn", "test")}
+    names = {own: [str(metric.get("name")) for metric in metrics[own]] for own in metrics}
+    directions = {str(m.get("name")): m.get("best_value") for own in metrics.values() for m in own}
+
+    def named(key: str, values: Any) -> Any:
+        own = names["learn" if key == "learn" else "test"]
+        return dict(zip(own, values, strict=False)) if isinstance(values, list) else values
+
+    records = [own for own in document["iterations"] if isinstance(own, dict)]
+    found = read_document([{key: named(key, own) for key, own in r.items()} for r in records])
+    watched = "/".join(listed("test_sets", str)[-1:] or ["test"]) + "/" + "".join(names["test"][:1])
+
+    planned, last = (
+        document["meta"].get("iteration_count"),
+        records[-1].get("iteration") if records else None,
+    )
+    ended_early = (
+        last + 1 < planned if isinstance(planned, float) and isinstance(last, float) else None
+    )
+
+    def stated(series: Series) -> Series:
+        direction = directions.get(series.label.partition("/")[2])
+        maximize = direction == "Max" if direction in ("Min", "Max") else None
+        series = replace(series, library="CatBoost", ended_early=ended_early)
+        return replace(series, maximize=maximize, stopped_on=series.label == watched)
+
+    return [stated(series) for series in found]

@@ -1,0 +1,187 @@
+"""One printed line to its named numbers. Nothing here is particular to one framework."""
+
+import re
+from dataclasses import dataclass, field
+
+from .. import names
+from ..habits import TELLING_NAMES
+
+_NUMBER = r"[-+]?+(?:(?:\d++(?:\.\d*+|,\d++(?![.,]\d))?+|\.\d++)(?:e[-+]?+\d++)?+|(?:nan|inf)\b)"
+_TOKEN = re.compile(
+    r"(?P<clock>\d{2,4}+[-/.]\d\d[-/.]\d++|\d++:\d\d(?::\d\d)?+(?:[.,]\d++)?+)"
+    r"|(?P<glued>(?:epoch|step|iter|fold)(?=[-_]?\d))[-_]?"
+    rf"|(?P<number>{_NUMBER})(?: *+(?:/|of ) *+(?P<total>{_NUMBER}))?+(?P<unit>[^\W\d_]++| ?%)?+"
+    r"|(?P<word>[^\W\d](?:\w|[/.'-](?=[^\W\d])|-(?=\d++(?![.\d]))|@[\d.:]*\d|\(\w{1,5}\)(?=:))*+)"
+    r"|(?P<assign>[:=：])|(?P<end>[,;|\t，]| - )",
+    re.IGNORECASE,
+)
+_FILLERS = {"is", "was", "of", "the", "on", "set", "data", "dataset", "tensor", "array", "with"}
+_FILLERS |= {"np.float32", "np.float64", "at", "for", "and", "a"}
+_MODIFIERS = {"avg", "average", "mean", "total", "learning", "macro", "micro", "weighted", "batch"}
+_MODIFIERS |= {"min", "max", "top", "running", "ema", "cv_agg's"}
+# A line about the best so far, or about saving, repeats a check. It is none of its own.
+_REPEATS = re.compile(
+    r"\b(best|lowest|highest|improv\w*|sav(ed|ing)|decreased|increased|restor\w*|final|load\w*"
+    r"|previous|resum\w*|stopping|stopped)\b"
+)
+_COUNTERS = {"epoch": "epoch", "ep": "epoch", "e": "epoch", "round": "round", "batch": "batch"}
+_COUNTERS |= dict.fromkeys(
+    ["step", "steps", "iter", "iteration", "it", "update", "updates"], "step"
+)
+_COUNTERS |= dict.fromkeys(["fold", "trial", "seed", "run"], "run")
+_NO_COUNTER_AFTER = {"per", "start", "from", "last", "max", "total", "num", "every", "warmup", "n"}
+_NO_COUNTER_AFTER |= {"log", "save", "eval", "logging", "accumulation", "optimization"}
+_PROGRESS_BAR = re.compile(r"%\||it/s|s/it")
+_HEADING_WORDS = {
+    "results",
+    "result",
+    "metrics",
+    "mode",
+    "in",
+    "phase",
+    "start",
+    "starting",
+    "info",
+}
+_HEADING_WORDS |= {"running", "model", "summary", "performance"}
+_LONGEST = 2000
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    value: Span
+    divisor: Span | int = 1  # for "9500/10000" and "95%"
+
+
+@dataclass
+class Line:
+    """Where the numbers stand, so that this serves for every line of the same shape."""
+
+    fields: list[Field] = field(default_factory=list)
+    counters: dict[str, Span] = field(
+        default_factory=dict
+    )  # epoch, step, round, batch, run, planned
+    name_spans: list[Span] = field(default_factory=list)  # names with digits, such as valid_1
+    is_progress_bar: bool = False
+    heads: str = ""  # "Validation:" says which set the next lines are about
+    announces_a_repeat: bool = False  # "Best iteration is:" says that the next line is no check
+
+
+def read_line(text: str) -> Line:
+    """
+    >>> [own.label for own in read_line("Epoch 3/9 | val Loss: 0.5 Acc: 81% | best 0.4").fields]
+    ['val Loss', 'val Acc']
+    """
+    return _LineReader(text[:_LONGEST]).line
+
+
+class _LineReader:
+    def __init__(self, text: str) -> None:
+        self.line = Line(is_progress_bar=bool(_PROGRESS_BAR.search(text)))
+        self._text, self._set, self._is_repeat = text, "", False
+        self._words: list[str] = []
+        self._assigned = False
+        for token in _TOKEN.finditer(text):
+            self._take(token)
+        left = names.words(" ".join(self._words))
+        if not self.line.fields:
+            self.line.announces_a_repeat = "best" in left and text.rstrip().endswith(":")
+            is_heading = set(left.split()) <= {*names.ROLES, *_HEADING_WORDS, *_FILLERS}
+            if is_heading and names.role_of(left or self._set) in ("validation", "test"):
+                self.line.heads = names.role_of(left or self._set)
+
+    def _take(self, token: re.Match[str]) -> None:
+        if word := token["word"] or token["glued"]:
+            self._words.append(word)
+            self._assigned = False
+            if re.search(r"\d", word) and names.is_metric_label(word):
+                self.line.name_spans.append(token.span())
+        elif token["assign"]:
+            self._assigned = True
+        elif token["number"]:
+            self._number(token)
+            self._words, self._assigned = [], False
+        elif not (token["end"] == "\t" and self._assigned):
+            self._note_context()
+            self._words, self._assigned = [], False
+
+    def _note_context(self) -> None:
+        """A word such as "val" or "best" that stands alone holds for the rest of the line."""
+        self._is_repeat |= not self.line.fields and self._says_repeat()
+        alone = [word for word in self._words if word.lower() in names.ROLES]
+        self._set = alone[-1] if alone else self._set
+
+    def _says_repeat(self) -> bool:
+        return bool(_REPEATS.search(names.words(" ".join(self._words[-12:]))))
+
+    def _number(self, token: re.Match[str]) -> None:
+        words = [word for word in self._words[-12:] if word.lower() not in _FILLERS]
+        is_repeat = self._says_repeat()
+        if is_repeat or self._is_repeat:
+            self._is_repeat |= not self.line.fields or bool(self._counter(words))
+            return
+        has_unit = token["unit"] and "%" not in token["unit"]
+        if counter := self._counter(words) or self._bare_counter(token, words):
+            self._note_context()
+            if not has_unit:
+                self.line.counters.setdefault(counter, token.span("number"))
+            if counter == "epoch" and token["total"]:
+                self.line.counters.setdefault("planned", token.span("total"))
+        elif words and not has_unit:
+            self._metric(token, words)
+
+    def _counter(self, words: list[str]) -> str | None:
+        last = names.words(" ".join(words[-2:])).split()
+        if not last or (len(last) > 1 and last[-2] in _NO_COUNTER_AFTER):
+            return None
+        if last[-1] == "epoch" and names.meaning_of(words[-1]).maximize is not None:
+            return None  # Lightning's "loss_epoch"
+        is_metric = last[-1] == "step" and names.meaning_of(words[-1]).maximize is not None
+        return None if is_metric else _COUNTERS.get(last[-1])
+
+    def _bare_counter(self, token: re.Match[str], words: list[str]) -> str | None:
+        """Before a line's values: "[25]" and "25:" count rounds, and "40/40" batches."""
+        if self.line.fields or not token["number"].isdigit():
+            return None
+        if words and names.meaning_of(words[-1]).maximize is not None:
+            return None
+        before, after = self._text[: token.start()], self._text[token.end() :]
+        if token["total"]:
+            return "batch"
+        in_brackets = before.rstrip().endswith("[") and after.startswith("]")
+        is_round = in_brackets or (not before.strip() and after.startswith(":"))
+        return "round" if is_round and "epoch" not in self.line.counters else None
+
+    def _metric(self, token: re.Match[str], words: list[str]) -> None:
+        words = words[-4:]
+        telling = [w.lower() in _MODIFIERS or names.is_metric_label(w) for w in words]
+        is_known = names.is_metric_label(words[-1]) or names.is_learning_rate(" ".join(words[-2:]))
+        is_known |= words[-1] in TELLING_NAMES
+        is_decimal = not token["number"].lstrip("+-").isdigit()
+        if not (self._assigned and (is_known or is_decimal)) and not (
+            is_known and (is_decimal or token["unit"])
+        ):
+            self._note_context()
+            return
+        first = telling.index(True) if any(telling) else len(words) - 1
+        label, previous_set = " ".join(words[first:]), self._set
+        self._note_context()
+        if self._set != previous_set and len(words[first:]) == 1:
+            self._set = previous_set  # "test: 0.5" is a value, and heads nothing
+        is_bare = names.meaning_of(label).role == "unlabelled"
+        label = f"{self._set} {label}" if self._set and is_bare else label
+
+        if token["total"] and is_decimal:
+            self._pair(label, token)
+        elif all(own.label != label for own in self.line.fields):
+            divisor = token.span("total") if token["total"] else 100 if token["unit"] else 1
+            self.line.fields.append(Field(label, token.span("number"), divisor))
+
+    def _pair(self, label: str, token: re.Match[str]) -> None:
+        """ "train/val loss: 0.4/0.5" holds two values."""
+        if (both := re.search(r"(\w+)/(\w+)", label)) and label.count("/") == 1:
+            for word, group in zip(both.groups(), ("number", "total"), strict=True):
+                self.line.fields.append(Field(label.replace(both[0], word), token.span(group)))

@@ -1,0 +1,61 @@
+"""An Optuna study in SQLite: each trial's intermediate values are a run."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from itertools import count, groupby
+
+import numpy as np
+
+from ...errors import InputError, first_line
+from ..series import Series, check_width
+
+_TABLES = {"studies", "study_directions", "trials", "trial_intermediate_values"}
+_MOST_STEPS = 100_000  # of the database's engine, in thousands: far beyond any study that fits
+_QUERY = """
+    SELECT substr(study_name, 1, 100), number, direction = 'MAXIMIZE', step, intermediate_value
+    FROM trial_intermediate_values
+    JOIN trials USING (trial_id) JOIN studies USING (study_id)
+    JOIN study_directions USING (study_id)
+    WHERE objective = 0 ORDER BY study_id, number, step LIMIT 1000000
+"""
+
+
+def read_optuna_study(content: bytes) -> list[Series] | None:
+    if not content.startswith(b"SQLite format 3\0"):
+        return None
+    try:
+        rows = _rows(content)
+        several = len({row[0] for row in rows}) > 1
+        found = []
+        for (study, trial, maximize), points in groupby(rows, lambda row: row[:3]):
+            steps, values = np.array([point[3:] for point in points], float).T
+            label = f"{study} value" if several else "intermediate value"
+            run = f"{study} trial {trial}" if several else f"trial {trial}"
+            at = {"step": steps}
+            series = Series(label, values, at, run=run, form="an Optuna study")
+            found.append(replace(series, maximize=bool(maximize), stopped_on=True))
+            check_width(len(found))
+    except InputError:
+        raise
+    except (sqlite3.Error, ValueError, MemoryError) as error:
+        raise InputError(f"The SQLite file cannot be read: {first_line(error)}") from error
+    if not found:
+        raise InputError("The study has no intermediate values. Trials log them with trial.report.")
+    return found
+
+
+def _rows(content: bytes) -> list[tuple[object, ...]]:
+    with closing(sqlite3.connect(":memory:")) as database:
+        # These two bytes ask for a write-ahead log on disk, which a copy in memory cannot have.
+        database.deserialize(content[:18] + b"\1\1" + content[20:])
+        steps = count()
+        database.set_progress_handler(lambda: next(steps) > _MOST_STEPS, 1000)
+        database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 100_000)
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        if not {name for (name,) in tables} >= _TABLES:
+            raise InputError(
+                "This is an SQLite database, but no Optuna study. "
+                "Export its table: pandas.read_sql_table('metrics', URL).to_csv('log.csv')"
+            )
+        return database.execute(_QUERY).fetchall()

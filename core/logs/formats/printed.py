@@ -1,0 +1,101 @@
+"""What a training run printed: lines of names and numbers, to series.
+
+A long log has few shapes of line. Each shape is read once, and its numbers are then cut out of all
+its lines at the same places.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import InputError
+from .. import names
+from ..series import Series, check_width
+from .line_fields import Line, Span, read_line
+from .printed_checks import Sighting, series_of_sightings
+
+_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_MAY_MATTER = re.compile(
+    r"loss|acc|val|test|train|epoch|step|iter|fold|trial|seed|best|dev|auc|err|mse|mae|f0|iou|dice"
+    r"|ppl|psnr|bleu|map|lr|learn|cost|损失|准确"
+)
+_MOST_SHAPES = 50_000
+
+
+@dataclass(frozen=True)
+class _Shape:
+    line: Line
+    rows: np.ndarray  # the numbers of its lines in the text
+    texts: list[str]
+
+    def numbers(self, span: Span, grouped: bool = False) -> np.ndarray:
+        """A comma groups the digits of a count, and is the decimal point of anything else."""
+        start, end = span
+        cut = [text[start:end] for text in self.texts]
+        if "," in cut[0]:
+            is_thousands = grouped and len(cut[0].partition(",")[2]) == 3
+            cut = [own.replace(",", "" if is_thousands else ".") for own in cut]
+        return np.fromiter(map(float, cut), float, len(cut))
+
+
+def read_printed_lines(text: str) -> list[Series] | None:
+    if not re.search(r"[^\W\d][\w'\"\])]{0,3}+[:=： ][ \t:=\[('\"]{0,20}+[-\d.nt]", text):
+        return None
+    shapes = list(_shapes(text))
+    repeats = [shape.rows + 1 for shape in shapes if shape.line.announces_a_repeat]
+    skipped = np.concatenate([[], *repeats])
+    counters: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
+    sightings: dict[str, list[Sighting]] = defaultdict(list)
+    for shape in shapes:
+        line, kept = shape.line, ~np.isin(shape.rows, skipped) if repeats else slice(None)
+        for unit, span in line.counters.items():
+            counters[unit].append((shape.rows[kept], shape.numbers(span, grouped=True)[kept]))
+        family = tuple(own.label for own in line.fields if names.is_metric_label(own.label))
+        for own in line.fields if family or line.counters else []:
+            divisor = own.divisor if isinstance(own.divisor, int) else shape.numbers(own.divisor)
+            with np.errstate(all="ignore"):
+                values = shape.numbers(own.value) / divisor
+            sightings[own.label].append(Sighting(line, family, shape.rows[kept], values[kept]))
+        if len(sightings) > 1000:
+            sightings = defaultdict(
+                list, {k: v for k, v in sightings.items() if names.is_metric_label(k)}
+            )
+            check_width(5 * len(sightings))
+    if not any(map(names.is_metric_label, sightings)):
+        return None
+    headings = [(shape.line.heads, shape.rows) for shape in shapes if shape.line.heads]
+    return series_of_sightings(sightings, counters, headings)
+
+
+def _shapes(text: str) -> Iterator[_Shape]:
+    lines, alike = text.split("\n"), defaultdict[bytes, list[int]](list)
+    for row, shape in enumerate(text.encode().translate(_AS_ZERO).split(b"\n")):
+        alike[shape].append(row)
+    wanted = [
+        rows
+        for shape, rows in alike.items()
+        if _MAY_MATTER.search(shape[:2000].decode(errors="ignore").lower())
+    ]
+    if len(wanted) > _MOST_SHAPES:
+        raise InputError(
+            f"The log has more than {_MOST_SHAPES:,} kinds of line, which is the limit. "
+            "Keep only the lines with validation results."
+        )
+    for rows in wanted:
+        first = read_line(lines[rows[0]])
+        # Digits in a name, as in valid_0 and valid_1, make lines of one shape differ.
+        by_names: dict[object, list[int]] = {None: rows}
+        if first.name_spans:
+            by_names = defaultdict(list)
+            for row in rows:
+                by_names[tuple([lines[row][start:end] for start, end in first.name_spans])].append(
+                    row
+                )
+            check_width(len(by_names))
+        for own in by_names.values():
+            line = first if own[0] == rows[0] else read_line(lines[own[0]])
+            if line.fields or line.counters or line.heads or line.announces_a_repeat:
+                yield _Shape(line, np.array(own), [lines[row] for row in own])

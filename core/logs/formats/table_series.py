@@ -1,0 +1,148 @@
+"""A table to its series, whether it has a column for each or a row for each value."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError, listed
+from ...files.numbers import Numbers
+from ...files.tables import Table
+from .. import names
+from ..series import Series, check_width, unreadable
+from .ordering import in_training_order
+from .summary_rows import without_summary_rows
+
+_MOST_GROUPS = 200
+
+
+def series_of(table: Table) -> Iterator[Series]:
+    if not table.rows:
+        return
+    table, notes = without_summary_rows(table)
+    rule = _saved_rule(table)
+    numeric: dict[str, Numbers] = {}
+    labels: dict[str, pd.Series] = {}
+    for name in table.columns:
+        try:
+            numbers = table.numbers(name)
+        except InputError as error:
+            if names.is_position(name):
+                raise
+            run, metric = names.split_run(name)
+            yield unreadable(metric, str(error), run)
+            continue
+        if numbers is None or names.names_a_run(name):
+            labels[name] = table.columns[name].to_pandas()
+        elif numbers.present.any():
+            numeric[name] = numbers
+
+    positions = {name: numeric.pop(name).values for name in _position_columns(numeric)}
+    _refuse_table_of_runs(table, positions, list(labels))
+    groups = _groups(labels, table.rows)
+    if len(groups) == 1:
+        numeric = _with_divergence(numeric, positions)
+    check_width(len(groups) * len(numeric))
+    for (group_run, group), rows in groups.items():
+        found = []
+        for column, numbers in numeric.items():
+            checks = rows if numbers.present.all() else rows[numbers.present[rows]]
+            run, metric = names.split_run(column)
+            if group:
+                metric = group if column.lower() == "value" else f"{group}/{metric}"
+            run = group_run or run
+            if len(checks):
+                shared = len(checks) == table.rows
+                own = positions if shared else {key: at[checks] for key, at in positions.items()}
+                values = numbers.values if shared else numbers.values[checks]
+                places = rows if shared else checks
+                found.append(Series(metric, values, own, places, run, notes, rule=rule))
+        lead = min(found, key=_how_telling, default=None)
+        for series in found:
+            yield from in_training_order(series, lead=lead)
+
+
+def _how_telling(series: Series) -> tuple[float, bool]:
+    meaning = names.meaning_of(series.label)
+    return meaning.rank, meaning.role != "validation"
+
+
+def _saved_rule(table: Table) -> str:
+    cells = table.columns.get("stopping_rule")
+    return "" if cells is None else str(cells[0])[:200]
+
+
+def _position_columns(numeric: dict[str, Numbers]) -> list[str]:
+    def counts(name: str) -> bool:
+        values = numeric[name].values
+        return (
+            names.is_row_index(name) and len(numeric) > 1 and bool((values == values.round()).all())
+        )
+
+    return [name for name in numeric if names.is_position(name) or counts(name)]
+
+
+def _refuse_table_of_runs(table: Table, positions: dict[str, np.ndarray], texts: list[str]) -> None:
+    """Rows that differ in name or settings, and do not advance through training, are runs."""
+    counters = [at for name, at in positions.items() if not names.is_row_index(name)]
+    gaps = [np.diff(at[np.isfinite(at)]) for at in counters]
+    if table.rows < 2 or any(len(own) >= 4 and own[0] and np.allclose(own, own[0]) for own in gaps):
+        return
+    advancing = any(max((own > 0).mean(), (own < 0).mean()) > 0.7 for own in gaps if len(own))
+    # With no counter at all, any column of words that never repeats is a name. Times are not.
+    worded = [n for n in texts if not counters and str(table.columns[n][0])[:1].isalpha()]
+    asked = [name for name in table.columns if names.describes_a_run(name) or name in worded]
+    varying = {name: n for name in asked if (n := len(table.columns[name].unique())) > 1}
+    naming = [name for name in varying if names.names_a_run(name) or name in worded]
+    telling = [name for name in naming if varying[name] == table.rows]
+    if not naming and not advancing:
+        telling = list(varying)
+    if telling:
+        raise InputError(
+            f"This is a table of runs, not a curve: its rows differ in {listed(telling, 3)}. "
+            "Export one run's history, with a row for each epoch or step."
+        )
+
+
+def _groups(labels: dict[str, pd.Series], count: int) -> dict[tuple[str, str], np.ndarray]:
+    """The rows of each (run, metric) in a long table, whose repeating labels tell them apart."""
+    keys = {}
+    for name, cells in labels.items():
+        distinct = cells.dropna().unique()
+        if not 1 < len(distinct) <= min(_MOST_GROUPS, count - 1):
+            continue
+        if names.names_a_run(name) or any(names.is_metric_label(str(cell)) for cell in distinct):
+            keys[name] = cells.fillna("").astype(str).str.removesuffix(".0")
+    if not keys:
+        return {("", ""): np.arange(count, dtype=np.int32)}
+    # A "name" column can hold runs or metrics.
+    run_keys = {
+        key
+        for key, cells in keys.items()
+        if names.names_a_run(key) and not all(map(names.is_metric_label, cells.unique()))
+    }
+    groups = {}
+    for values, rows in pd.DataFrame(keys).groupby(list(keys), sort=False):
+        pairs = list(zip(keys, map(str, values), strict=True))
+        of_run = [(k, v) for k, v in pairs if k in run_keys]
+        run = ", ".join(f"{key} {value}" if value.isdigit() else value for key, value in of_run)
+        group = "/".join(value for key, value in pairs if (key, value) not in of_run)
+        groups[run, group] = rows.index.to_numpy()
+    return groups
+
+
+def _with_divergence(
+    numeric: dict[str, Numbers], positions: dict[str, np.ndarray]
+) -> dict[str, Numbers]:
+    """pandas writes NaN as an empty cell: losses that all fall blank as epochs go on diverged."""
+    losses = {name: n for name, n in numeric.items() if "loss" in names.words(name)}
+    if not losses or not positions or any(names.split_run(name)[0] for name in losses):
+        return numeric
+    ends = {int(numbers.present.sum()) for numbers in losses.values()}
+    unbroken = all(numbers.present[: max(ends)].all() for numbers in losses.values())
+    if not unbroken or not all(numbers.present[0] for numbers in numeric.values()):
+        return numeric
+    return numeric | {
+        name: replace(n, present=np.ones_like(n.present)) for name, n in losses.items()
+    }

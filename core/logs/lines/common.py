@@ -1,0 +1,62 @@
+"""What the lines of every library share. A name from a log enters code only through `repr`."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...stopping import Rule
+from ..series import Series
+
+
+class Lines(dict[str, Any]):
+    """`library`, `code`, `patience` in its own `unit`, and `note`, by key or by name."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+def lines(library: str, code: str, patience: int, unit: str, *notes: str) -> Lines:
+    return Lines(
+        library=library, code=code, patience=patience, unit=unit, note=" ".join(filter(None, notes))
+    )
+
+
+def spacing(series: Series, *units: str) -> float | None:
+    """The usual distance between two checks, in the first of these units that the log has."""
+    at = series.position(*units)
+    gaps = np.zeros(0) if at is None else np.diff(at)
+    return float(np.median(gaps)) if len(gaps) and np.median(gaps) > 0 else None
+
+
+def length(series: Series, *units: str) -> int:
+    """The epochs or rounds that the log's run was given, so that its schedule stays as it was.
+
+    If it was stopped early and does not say, it gets room for a longer patience to matter.
+    """
+    at, done = series.position(*units), len(series.values)
+    if at is not None and (at >= 0).all():
+        counts_from_zero = at[0] == 0 or (spacing(series, *units) or 1) - 1 == at[0]
+        done = max(math.ceil(at.max() - 1e-6) + int(counts_from_zero), 1)
+    return series.planned or (3 * done if series.ended_early else done)
+
+
+def about_length(series: Series) -> str:
+    return (
+        "# put your own limit here"
+        if series.ended_early and not series.planned
+        else "# as in your log"
+    )
+
+
+def cannot(rule: Rule, *settings: str) -> str:
+    """Says which of these settings are in use, since the library has no way to follow them."""
+    in_use = {
+        "min_delta": rule.min_delta,
+        "a warm-up": rule.warm_up,
+        "keeping the last weights": not rule.keep_best,
+    }
+    unmet = [name for name in settings if in_use[name]]
+    return f"It cannot express {' or '.join(unmet)}, so it may keep another check." if unmet else ""

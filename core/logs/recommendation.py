@@ -1,0 +1,93 @@
+"""A patience for the next run, from earlier ones.
+
+Patience is insurance: it costs checks, and pays when a better check comes after a pause. Pauses
+grow with the time that a curve takes to get near its best, and waiting them out is worth more
+where the curve swings widely there. Both are steady from seed to seed, as the longest pause is not.
+The constants were fitted to loss given up against checks trained; see tests/benchmarks/advice.py.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..stopping import History, value_at
+from ..sweep import patience_grid, sweep
+
+NEAR = 0.02  # of the best loss
+COSTLY = 0.10  # no advice may give up this much on most of the runs that it was shown
+RANGE = 1.5  # another seed's advice is nearly always within this factor
+
+
+def excess(history: History) -> np.ndarray:
+    """Each check's loss above the best, as a share of the best. Infinite where it is unusable.
+
+    A score's loss is its distance from 1, or from 100 if it is in percent.
+    """
+    losses = history.rule.as_loss(history.values)
+    if history.best is None:
+        return np.full(history.checks, np.inf)
+    best = float(history.values[history.best - 1])
+    size = abs(best)
+    if history.rule.maximize and 0 <= best <= 100:
+        size = 1 - best if best <= 1 else 100 - best
+    finite = losses[np.isfinite(losses)]
+    with np.errstate(all="ignore"):
+        # A best near 0 would make every wobble look huge.
+        size = max(size, 0.01 * abs(finite[0] - finite.min()) if len(finite) else 0) or 1
+        above = (losses - losses[history.best - 1]) / size
+    above[: history.rule.warm_up] = np.inf
+    return np.asarray(np.where(np.isnan(above), np.inf, above))
+
+
+def patience_from(history: History) -> float:
+    above = excess(history)[history.rule.warm_up :]
+    if history.best is None:
+        return 1
+    near_best = int(np.argmax(above <= NEAR)) + 1
+    swing = min(float(np.median(above[near_best // 2 : 2 * near_best + 10])), 0.3)
+    return float(3 + 4.5 * (near_best + 3) ** (2 / 3) * (swing + 0.005) ** (1 / 3))
+
+
+def patience_to_reach(history: History, check: int) -> int:
+    """The least that lasts until the first improvement at or after this check."""
+    reached = int(history.improvements.searchsorted(check)) + 1
+    return int(history.pauses[:reached].max(initial=0)) + 1
+
+
+def _patience_against_costly_loss(history: History) -> int:
+    good = history.improvements[excess(history)[history.improvements - 1] <= COSTLY]
+    return patience_to_reach(history, int(good[0])) if len(good) else 1
+
+
+def recommend(histories: Sequence[History]) -> int:
+    """The runs' geometric mean, so that the advice settles as runs are added.
+
+    >>> recommend([History([0.9, 0.6, 0.5, 0.55, 0.52, 0.6, 0.7])])
+    11
+    """
+    usual = np.exp(np.mean(np.log([patience_from(history) for history in histories])))
+    least = np.median([_patience_against_costly_loss(history) for history in histories])
+    return int(max(round(usual), np.ceil(least)))
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    """Means over the runs, for each patience."""
+
+    patiences: np.ndarray
+    saved: np.ndarray  # the share of the checks
+    given_up: np.ndarray  # in the curve's own units
+
+
+def trade_off(histories: Sequence[History], recommended: int, including: int) -> TradeOff:
+    largest = min(max(2 * recommended, 10), max(own.checks for own in histories))
+    swept = sweep(histories, patience_grid(largest, including))
+    saved = [
+        1 - trained / own.checks for own, trained in zip(histories, swept.trained, strict=True)
+    ]
+    given_up = [
+        np.abs(np.append(np.nan, own.values)[kept] - value_at(own.values, own.best))
+        for own, kept in zip(histories, swept.kept, strict=True)
+    ]
+    return TradeOff(swept.patiences, np.mean(saved, axis=0), np.mean(given_up, axis=0))

@@ -1,0 +1,82 @@
+"""Whatever a notebook holds a log in, to series."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from . import habits
+from .formats.json_log import read_document
+from .reading import parse_log, read_log
+from .series import Series
+
+_NO_LOG = (
+    "A log is a path, a dictionary of lists, a DataFrame, a Keras History, a list of numbers, "
+    "or a list of those."
+)
+
+
+def as_series(log: Any) -> list[Series]:
+    if isinstance(log, str) and "\n" in log:
+        return parse_log(log.encode(errors="replace"))
+    if isinstance(log, str | os.PathLike):
+        return read_log(log)
+    if isinstance(log, pd.Series):
+        log = log.to_frame("value" if log.name is None else log.name)
+    if isinstance(log, pd.DataFrame):
+        return parse_log(log.to_csv(index=any(log.index.names)).encode())
+    if isinstance(getattr(log, "history", None), Mapping):
+        return _keras_history(log)
+    if isinstance(log, Mapping):
+        return _document(log)
+    if not isinstance(log, list | tuple | np.ndarray) or not len(log):
+        raise InputError(_NO_LOG)
+
+    if all(isinstance(own, Series) for own in log):
+        return list(log)
+    if all(isinstance(own, str | os.PathLike) for own in log):
+        return read_log(*log)
+    if all(map(_is_number, log)):
+        return habits.interpret([Series("value", np.array(list(map(float, log))), form="numbers")])
+    if all(isinstance(own, Mapping) and any(map(_is_number, own.values())) for own in log):
+        return _document(log)  # a record for each check
+    if len(log) == 1:
+        return as_series(log[0])
+    return [
+        own.within(f"run {n}") for n, each in enumerate(log, start=1) for own in as_series(each)
+    ]
+
+
+def _is_number(value: Any) -> bool:
+    """Tensors of one value count."""
+    return hasattr(value, "__float__") and not np.shape(value)
+
+
+def _plain(node: Any) -> Any:
+    if isinstance(node, Mapping):
+        return {str(key): _plain(child) for key, child in node.items()}
+    if _is_number(node):
+        return float(node)
+    if node is None or isinstance(node, str):
+        return node
+    return [_plain(child) for child in node] if hasattr(node, "__len__") else None
+
+
+def _document(log: Any, **stated: Any) -> list[Series]:
+    found = [replace(own, **stated) for own in read_document(_plain(log))]
+    if not found:
+        raise InputError("The log holds no series of numbers, such as a loss for each epoch.")
+    return habits.interpret(found)
+
+
+def _keras_history(log: Any) -> list[Series]:
+    planned, done = (getattr(log, "params", None) or {}).get("epochs"), getattr(log, "epoch", None)
+    if planned and done:
+        return _document(
+            log.history, library="Keras", planned=planned, ended_early=done[-1] + 1 < planned
+        )
+    return _document(log.history, library="Keras")

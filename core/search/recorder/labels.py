@@ -1,0 +1,82 @@
+"""The label column: which task it sets, and its values as the libraries take them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError, listed
+from ...files.tables import Table
+
+MOST_CLASSES = 100
+
+
+@dataclass(frozen=True)
+class Labels:
+    task: str
+    values: np.ndarray  # an index into `classes`, or the number to predict
+    classes: list[str]  # none for regression; the negative and then the positive if binary
+
+    @property
+    def strata(self) -> np.ndarray:
+        """The groups whose shares a split keeps."""
+        return self.values if self.classes else np.zeros(len(self.values), np.int8)
+
+
+def category_codes(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
+    """Categories numbered by first appearance, whatever their letter case; NaN where empty."""
+    typed = cells.cast(pa.string()).dictionary_encode()
+    meant = pc.utf8_lower(pc.utf8_normalize(typed.dictionary, "NFKC")).dictionary_encode()
+    codes = meant.indices.take(typed.indices).cast(pa.float64())
+    return codes.to_numpy(zero_copy_only=False), meant.dictionary.to_pylist()
+
+
+def read_labels(table: Table, name: str, task: str | None, positive: str | None) -> Labels:
+    numbers = table.numbers(name)
+    cells = table.columns[name] if numbers is None else pa.array(numbers.values, from_pandas=True)
+    codes, classes = category_codes(cells)
+    if len(empty := np.flatnonzero(~np.isfinite(codes if numbers is None else numbers.values))):
+        where = f"{len(empty):,} of {len(codes):,} rows, first in row {empty[0] + 1}"
+        raise InputError(f"The label {name!r} is missing in {where}. Fill or remove those rows.")
+    holds = f"The label {name!r} has {len(classes):,} values ({listed(classes, 6)})"
+    if len(classes) == 1:
+        raise InputError(f"The label {name!r} has only one class ({listed(classes)}).")
+
+    task = task or _plain_task(len(classes), None if numbers is None else numbers.values)
+    if task is None:
+        raise InputError(f"{holds}: whole numbers, so they may be classes or amounts.", "task")
+    if positive is not None and task != "binary":
+        raise InputError(f"Only a binary task has a positive class; this is {task}.", "positive")
+    if task == "regression":
+        if numbers is None:
+            raise InputError(f"{holds}, and regression needs numbers.", "task")
+        return Labels(task, numbers.values.astype(np.float32), [])
+    if len(classes) > (most := 2 if task == "binary" else MOST_CLASSES):
+        raise InputError(f"{holds}, and a {task} task takes {most} at most.", "task")
+
+    ordered = sorted(classes)
+    if task == "binary":
+        chosen = _positive_class(classes, np.bincount(codes.astype(int)), positive)
+        ordered.sort(key=lambda own: own == chosen)
+    places = np.array([ordered.index(own) for own in classes], np.int8)
+    return Labels(task, places[codes.astype(int)], ordered)
+
+
+def _plain_task(distinct: int, numbers: np.ndarray | None) -> str | None:
+    if distinct == 2:
+        return "binary"
+    if numbers is None:
+        return "multiclass"
+    return "regression" if (numbers != numbers.round()).any() else None
+
+
+def _positive_class(classes: list[str], counts: np.ndarray, asked: str | None) -> str:
+    if asked is None:
+        rarer = min(classes, key=lambda own: (counts[classes.index(own)], own))
+        return next((own for own in classes if own in ("1", "true", "yes")), rarer)
+    chosen = asked.strip().lower()
+    chosen = chosen if chosen in classes else chosen.removesuffix(".0")
+    if chosen not in classes:
+        raise InputError(f"{asked!r} is no class; the classes are {listed(classes)}.", "positive")
+    return chosen

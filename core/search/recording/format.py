@@ -1,0 +1,55 @@
+"""The recording format: one Parquet row per curve. See docs/recordings.md."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+FORMAT_VERSION = 2
+METADATA_KEY = b"early_stopping_lab"
+MOST_MEGABYTES = 500
+MOST_ROUNDS = 40_000_000  # trials times rounds
+MOST_TRIALS = 10_000
+
+# Each configuration is also trained at these learning rates, as far as this patience goes.
+LADDER = {0.4: 10, 0.2: 20, 0.1: 40, 0.03: 100}
+
+SCHEMA = pa.schema(
+    {
+        "number": pa.int32(),
+        "learning_rate": pa.float64(),  # a rate of the ladder; null for the trial as it was drawn
+        "parameters": pa.string(),
+        "tuned_rounds": pa.int32(),
+        "processor": pa.string(),
+        "error": pa.string(),
+        "validation": pa.list_(pa.float64()),
+        "test": pa.list_(pa.list_(pa.float32())),  # a curve for each of `test_metrics`
+        "test_errors": pa.list_(pa.float32()),
+        "train_microseconds": pa.list_(pa.uint32()),
+        "monitor_microseconds": pa.list_(pa.uint32()),
+        "adds_tree": pa.list_(pa.bool_()),
+    }
+)
+_SMOOTH = ["validation", "test.list.element", "train_microseconds", "monitor_microseconds"]
+
+
+def write_recording(path: Path, rows: pa.Table, metadata: dict[str, Any]) -> None:
+    """Write under another name and rename, so that `path` is either whole or absent."""
+    stored = {METADATA_KEY: json.dumps(metadata | {"format_version": FORMAT_VERSION})}
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    with draft.open("wb") as file:
+        pq.write_table(
+            rows.replace_schema_metadata(stored),
+            file,
+            compression="zstd",
+            compression_level=9,
+            use_dictionary=False,
+            use_byte_stream_split=[f"{name}.list.element" for name in _SMOOTH],
+            write_page_checksum=True,
+        )
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,143 @@
+"""A recording's rows to its arrays, checked on the way."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError
+from ...files.text import check_size, read_file
+from ..libraries import LIBRARIES
+from ..metrics import METRICS, scored_metrics, watched_metric
+from ..spaces import space_from_json
+from .contents import About, Recording, Traces
+from .format import MOST_MEGABYTES, MOST_ROUNDS
+from .stored import Stored, damage_as_input_error, parse_metadata, parse_stored
+from .version1 import estimated_test_errors
+
+SHIPPED = Path(__file__).parents[3] / "data"
+_GOOD_TRIALS = 10
+
+
+def shipped_recordings() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.parquet"))}
+
+
+def read_recording(path: str | Path) -> Recording:
+    return parse_recording(read_file(Path(path), MOST_MEGABYTES, "recording"))
+
+
+def read_about(path: Path) -> About:
+    """Without reading any curve."""
+    with damage_as_input_error():
+        return _about(parse_metadata(path.read_bytes()))
+
+
+def parse_recording(
+    content: bytes, megabytes: int = MOST_MEGABYTES, most_rounds: int = 2 * MOST_ROUNDS
+) -> Recording:
+    check_size(len(content), megabytes, "recording")
+    with damage_as_input_error():
+        return _recording(parse_stored(content, most_rounds))
+
+
+def _about(metadata: dict[str, Any]) -> About:
+    if metadata["library"] not in LIBRARIES:
+        raise ValueError("it names an unknown library")
+    task, table = metadata["task"], metadata["table"]
+    metric = watched_metric(task, metadata["metric"])
+    return About(
+        str(metadata["title"])[:200],
+        str(metadata["credit"])[:1000],
+        metadata["library"],
+        task,
+        metric,
+        scored_metrics(task, metric),
+        space_from_json(metadata["space"]),
+        int(metadata["seed"]),
+        int(table["rows"]),
+        str(table["split"])[:200],
+        tuple(int(table["split_rows"][part]) for part in range(3)),
+        metadata,
+    )
+
+
+def _recording(stored: Stored) -> Recording:
+    about, rows = _about(stored.metadata), stored.rows
+    rounds = int(stored.metadata["max_rounds"])
+    is_drawn, trained = rows["learning_rate"].is_null(), rows["error"].is_null()
+    failed = rows.select(["number", "error"]).filter(is_drawn).drop_null().to_pylist()
+    drawn = rows.filter(pc.and_(is_drawn, trained))
+    if not drawn.num_rows:
+        raise InputError("The recording holds no trial that trained.")
+    traces = _traces(drawn, about)
+    tuned_rounds = drawn["tuned_rounds"].to_numpy()
+    if (traces.lengths != rounds).any():
+        raise ValueError(f"a trial does not have {rounds} rounds")
+    if not ((tuned_rounds >= 1) & (tuned_rounds <= rounds)).all():
+        raise ValueError("a tuned tree count lies outside the recorded rounds")
+
+    ladder = {}
+    for rung in stored.metadata["ladder"][:10]:
+        own = rows.filter(pc.equal(rows["learning_rate"], float(rung["learning_rate"])))
+        if own["number"] != drawn["number"]:
+            raise ValueError("a trial lacks one of its learning rates")
+        ladder[float(rung["learning_rate"])] = _traces(own, about, int(rung["patience"]))
+    return Recording(
+        about,
+        drawn["number"].to_numpy().astype(int) + 1,
+        [dict(json.loads(text)) for text in drawn["parameters"].to_pylist()],
+        tuned_rounds.astype(int),
+        rounds,
+        sorted(pc.unique(rows["processor"]).drop_null().to_pylist()),
+        {row["number"] + 1: row["error"] for row in failed},
+        traces,
+        ladder,
+        _test_errors(rows.filter(trained).select(["validation", "test_errors"]), traces, about),
+    )
+
+
+def _traces(rows: pa.Table, about: About, patience: int | None = None) -> Traces:
+    lengths = pc.list_value_length(rows["validation"]).fill_null(0).to_numpy().astype(int)
+
+    def flat(lists: pa.ChunkedArray) -> np.ndarray:
+        if (pc.list_value_length(lists).fill_null(0).to_numpy() != lengths).any():
+            raise ValueError("a trial's curves differ in length")
+        values: np.ndarray = pc.list_flatten(lists).to_numpy()
+        return values
+
+    def seconds(microseconds: np.ndarray) -> np.ndarray:
+        total = np.append(0, microseconds.cumsum(dtype=np.int64))
+        before_its_trial = total[lengths.cumsum() - lengths].repeat(lengths)
+        return np.asarray((total[1:] - before_its_trial) / 1e6, np.float32)
+
+    # A coarse clock can read 0, but no round is free.
+    training = np.maximum(flat(rows["train_microseconds"]).astype(np.int64), 1)
+    scores = range(len(about.test_metrics))
+    return Traces(
+        lengths,
+        METRICS[about.metric].as_loss(flat(rows["validation"])),
+        np.stack([flat(pc.list_element(rows["test"], index)) for index in scores]),
+        seconds(training),
+        seconds(training + flat(rows["monitor_microseconds"])),
+        flat(rows["adds_tree"]).astype(bool),
+        patience,
+    )
+
+
+def _test_errors(rows: pa.Table, drawn: Traces, about: About) -> np.ndarray:
+    """The median over the best few curves: searches end on models like theirs."""
+    scored = rows.drop_null()
+    if not scored.num_rows:
+        if about.test_metrics != ["log_loss", "recall"]:
+            return np.full(len(about.test_metrics), np.nan)
+        best = np.nan_to_num(drawn.validation_loss, nan=np.inf).argmin()
+        return estimated_test_errors(about.metadata["table"], *drawn.test[:, best].tolist())
+    as_loss = METRICS[about.metric].as_loss
+    curves = (own.values.to_numpy(zero_copy_only=False) for own in scored["validation"])
+    lowest = [np.fmin.reduce(as_loss(curve), initial=np.inf) for curve in curves]
+    errors = scored["test_errors"].take(np.argsort(lowest)[:_GOOD_TRIALS]).to_pylist()
+    return np.asarray(np.median(errors, axis=0)).reshape(len(about.test_metrics))

@@ -1,0 +1,1 @@
+"""Facts as plain sentences, a module per subject. Pages and commands say the same things."""

@@ -1,0 +1,26 @@
+"""A round's table, alone or in a room."""
+
+from core.network.game import PLAYER, Contestant, Standing, Tally
+from core.wording import game as say
+
+from ...shell.layout import show_table
+
+
+def show_standings(
+    standings: dict[Contestant, Standing],
+    player: str,
+    tallies: dict[Contestant, Tally] | None = None,
+) -> None:
+    rows = []
+    for who, own in standings.items():
+        row = {
+            "Who": say.contestant_name(who, player),
+            "Test accuracy": f"{own.accuracy:.1%}",
+            "Epochs": f"{own.epochs:.0f}",
+        }
+        if tallies:
+            row["Your tally"] = say.score_line(who, tallies[who])
+        rows.append(
+            {name: f"**{cell}**" if who == PLAYER and cell else cell for name, cell in row.items()}
+        )
+    show_table(rows, "Test accuracy and epochs trained, for the players and for each rule.")

@@ -1,0 +1,116 @@
+"""The advice against a fixed patience of the same cost, on runs that it never saw.
+
+Advise from some runs of a task, and apply that patience to each of the others. Cost is the checks
+trained, as a geometric mean over tasks. Regret is the kept loss over that run's lowest, minus 1.
+Each figure is a rule's mean regret over that of the fixed patience with the same cost.
+"""
+
+import numpy as np
+
+from core.logs.recommendation import RANGE, recommend
+from core.network.settings import Settings
+from core.network.speed import use_one_thread
+from core.network.study import study
+from core.stopping import History
+
+from .curves import tasks
+
+HELD_OUT = 10, 11, 12  # the rule was designed on draws 0 to 5
+
+
+class Yardstick:
+    def __init__(self, curves):
+        self.histories = [[History(run) for run in task] for task in curves]
+        patiences = np.arange(1, curves.shape[2] + 1)
+        kept, self.cost = np.moveaxis(
+            [[own.ends(patiences) for own in task] for task in self.histories], 2, 0
+        )
+        self.regret = (
+            np.take_along_axis(curves, kept - 1, 2) / curves.min(axis=2, keepdims=True) - 1
+        )
+
+    def against_fixed(self, regret, cost):
+        """Both are (tasks, runs)."""
+        fixed_costs, own_cost = (
+            np.log(self.cost.mean(axis=1)).mean(axis=0),
+            np.log(cost.mean(axis=1)).mean(),
+        )
+        fixed = np.interp(own_cost, fixed_costs, self.regret.mean(axis=(0, 1)))
+        equal = fixed_costs.searchsorted(own_cost) + 1
+        return (
+            f"{regret.mean() / fixed if fixed else np.nan:.2f} ({regret.mean():.2%} against "
+            f"{fixed:.2%} for a fixed {equal})"
+        )
+
+    def advice(self, rule, known=1):
+        """(tasks, runs): the patience from `known` runs in a row, starting at each."""
+        runs = len(self.histories[0])
+        return np.array(
+            [[rule((task * 2)[at : at + known]) for at in range(runs)] for task in self.histories]
+        )
+
+    def judged(self, patiences, known=1):
+        places = np.clip(patiences, 1, self.cost.shape[2]).astype(int)[..., None] - 1
+        unseen = range(known, patiences.shape[1])
+
+        def on_the_others(table):
+            return np.mean(
+                [np.take_along_axis(np.roll(table, -n, 1), places, 2)[..., 0] for n in unseen],
+                axis=0,
+            )
+
+        return self.against_fixed(on_the_others(self.regret), on_the_others(self.cost))
+
+    def autogluon(self, rate=0.3, offset=10):
+        """AdaptiveES with its defaults: patience grows with the best round so far."""
+
+        def ends(history):
+            limits = np.rint(rate * (history.improvements - 1) + offset)
+            gives_up = np.append(history.pauses[1:] >= limits[:-1], True).argmax()
+            kept = history.improvements[gives_up]
+            return history.values[kept - 1] / history.values.min() - 1, min(
+                kept + limits[gives_up], history.checks
+            )
+
+        return self.against_fixed(
+            *np.moveaxis([[ends(own) for own in task] for task in self.histories], 2, 0)
+        )
+
+
+def report(name, curves):
+    stick = Yardstick(curves)
+    ours = stick.advice(recommend)
+    spread = ours.max(axis=1) / ours.min(axis=1)
+    around = np.abs(np.log(ours) - np.log(ours).mean(axis=1, keepdims=True)) <= np.log(RANGE)
+    rows = {
+        "from one run": stick.judged(ours),
+        "from three runs": stick.judged(stick.advice(recommend, 3), 3),
+        "from a run with other settings": stick.judged(np.roll(ours, 1, axis=0)),
+        "three times the patience needed": stick.judged(
+            stick.advice(lambda runs: 3 * runs[0].patience_needed)
+        ),
+        "a quarter of the best check, plus 8": stick.judged(
+            stick.advice(lambda runs: runs[0].best / 4 + 8)
+        ),
+        "AutoGluon's growing patience": stick.autogluon(),
+        "largest over smallest advice": (
+            f"median {np.median(spread):.1f}, under 3 in {np.mean(spread < 3):.0%} of tasks"
+        ),
+        "within the range of the task's usual advice": f"{around.mean():.0%}",
+    }
+    print(name, *(f"\n  {what}: {figure}" for what, figure in rows.items()))
+
+
+if __name__ == "__main__":
+    use_one_thread()
+    for kind in "network", "boosting":
+        draws = [tasks(kind, draw) for draw in HELD_OUT]
+        report(f"{kind}, 90 tasks", np.concatenate(draws))
+        print(
+            "  from one run, by 30 tasks:",
+            [(own := Yardstick(d)).judged(own.advice(recommend))[:4] for d in draws],
+        )
+    report(
+        "the lesson's network alone",
+        np.array([[own.validation.loss for own in study(Settings(10_000), 100)]]),
+    )

@@ -1,0 +1,93 @@
+"""Memory over a long day: every page and recording, then the largest uploads of every kind."""
+
+import asyncio
+import json
+import random
+from contextlib import AsyncExitStack
+
+from core.search.recording import shipped_recordings
+from tests.support.fuzzing import good_logs
+from tests.support.server import CHECKOUT, running_server
+from tests.support.tour import TABS
+from tests.support.visitor import visit, visitor
+
+from .measuring import megabytes, memory_peaks
+from .reading import AWKWARD, ORDINARY
+
+LARGE = 19 * 2**20
+SMALL_LOGS = good_logs()
+
+
+def mixed_address(rng):
+    seed, recording = rng.randrange(10**6), rng.choice(list(shipped_recordings()))
+    network = f"/?noise={rng.choice([0, 20, 50])}&seed={seed}&patience={rng.randint(1, 50)}"
+    search = f"/search?recording={recording}&patience={rng.randint(1, 500)}&tab={rng.choice(TABS)}"
+    addresses = [
+        network,
+        f"{network}&hidden={rng.randint(2, 128)}&train_size={rng.randint(50, 800)}",
+        f"{network}&seeds=10",
+        f"{search}&trials={rng.randint(1, 100)}",
+        "/play",
+        "/your_run",
+    ]
+    return rng.choices(addresses, [30, 8, 5, 32, 10, 15])[0]
+
+
+async def mixed_visit(server, rng):
+    async with visitor(server) as guest:
+        seen = await guest.open(address := mixed_address(rng))
+        if address == "/your_run":
+            seen = await guest.upload([("log", rng.choice(SMALL_LOGS))])
+    assert not seen.errors, (address, seen.errors)
+
+
+async def uploads(server, stack, label, address, batches):
+    """Each batch is one visitor's, who stays connected."""
+
+    async def upload(files):
+        guest = await stack.enter_async_context(visitor(server))
+        await guest.open(address)
+        if "search" in address:
+            await guest.click("Your own")
+        return (await guest.upload(files)).errors
+
+    with memory_peaks(server.process.pid) as peaks:
+        errors = await asyncio.gather(*map(upload, batches))
+    refusals = sorted({own[0].replace("\\", "").partition(": ")[2][:50] for own in errors if own})
+    print(
+        f"{label}: peak {peaks['tree']:.0f} MB, {sum(not own for own in errors)} of {len(errors)} "
+        f"read {refusals}",
+        flush=True,
+    )
+
+
+async def main(server):
+    rng = random.Random(0)
+    with memory_peaks(server.process.pid) as peaks:
+        for _ in range(50):
+            await asyncio.gather(*(mixed_visit(server, rng) for _ in range(10)))
+    print(f"500 mixed visits: peak {peaks['tree']:.0f} MB", flush=True)
+
+    large = {name: make(LARGE) for name, make in ORDINARY.items()}
+    large |= {name: piece * (LARGE // len(piece)) for name, piece in AWKWARD.items()}
+    large["wide JSON"] = json.dumps({f"val_loss_{n}": [0.5] * 900 for n in range(2400)}).encode()
+    largest = max(shipped_recordings().values(), key=lambda path: path.stat().st_size).read_bytes()
+    async with AsyncExitStack() as stack:
+        await uploads(
+            server, stack, "ten 19 MB logs at once", "/your_run", [[("log", large["CSV"])]] * 10
+        )
+        await uploads(
+            server, stack, "thirty from one visitor", "/your_run", [[("log", large["CSV"])] * 30]
+        )
+        await uploads(
+            server, stack, "twenty recordings at once", "/search", [[("a.parquet", largest)]] * 20
+        )
+        for name, content in large.items():  # on a server that is now full
+            await uploads(server, stack, name, "/your_run", [[("log", content)]])
+    await visit(server, "/")
+    print(f"when all have left: {sum(megabytes(server.process.pid).values()):.0f} MB")
+
+
+if __name__ == "__main__":
+    with running_server([*CHECKOUT, "--server.enableXsrfProtection", "false"]) as running:
+        asyncio.run(main(running))

@@ -1,0 +1,104 @@
+"""Nothing is lost by Back, by another page, or by a pause."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.chromium import PHONE
+from tests.support.logs import VAL, csv
+
+from .conftest import settle
+
+LOG = csv({"val_loss": VAL})
+
+
+def entries_added(page, action):
+    before = page.evaluate("history.length")
+    action()
+    settle(page)
+    settle(page)
+    return page.evaluate("history.length") - before
+
+
+def visit(page, name):
+    return entries_added(page, page.locator(".st-key-navigation").get_by_text(name).click)
+
+
+def upload(page, content, name="log.csv"):
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": content}
+    )
+
+
+def test_back_and_the_tab_both_return_to_the_same_run(open_page):
+    page = open_page("/?noise=20&patience=10&seed=3")
+    verdict = page.locator(".st-key-verdict")
+    said = verdict.inner_text()
+    assert visit(page, "Boosting search") == 1
+    expect(verdict).to_contain_text("Patience 100")
+    assert visit(page, "Learn") == 1
+    expect(verdict).to_have_text(said)
+    assert visit(page, "Your run") == 1
+    page.go_back()
+    expect(verdict).to_have_text(said)
+    expect(page).to_have_url(re.compile("noise=20&patience=10&seed=3"))
+
+
+def test_one_action_is_one_entry_and_back_undoes_it(open_page):
+    page = open_page("/?noise=20&hidden=9&epochs=30&keep=last")
+    assert entries_added(page, page.get_by_role("button", name="What if").click) == 0
+    assert entries_added(page, page.get_by_role("button", name="Undo all").click) == 1
+    slider = page.locator(".st-key-patience").get_by_role("slider")
+    assert entries_added(page, lambda: slider.press("ArrowRight")) == 1
+    page.go_back()
+    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 5 stops at epoch 24")
+    page.go_back()
+    expect(page.get_by_role("button", name="What if (3)")).to_be_visible()
+
+
+def test_uploads_and_pasted_text_survive_another_page_and_stay_private(open_page, recording_file):
+    page = open_page("/your_run")
+    page.get_by_label("Or paste it").fill(LOG)
+    page.get_by_label("Or paste it").press("Control+Enter")
+    expect(page.get_by_text("12 checks of val")).to_be_visible()
+    visit(page, "Boosting search")
+    page.get_by_role("button", name="Your own").click()
+    upload(page, recording_file.read_bytes(), "mine.parquet")
+    expect(page.get_by_text("shop, LightGBM")).to_be_visible()
+    visit(page, "Your run")
+    expect(page.get_by_text("12 checks of val")).to_be_visible()
+    visit(page, "Boosting search")
+    expect(page.get_by_text("shop, LightGBM")).to_be_visible()
+
+    stranger = open_page("/your_run?own=true")
+    expect(stranger.get_by_text("no longer here")).to_be_visible()
+    expect(stranger.get_by_text("100 checks of val")).to_be_visible()
+
+
+def test_an_upload_survives_a_dropped_connection(open_page, server):
+    page = open_page("/your_run")
+    page.add_init_script(
+        "const Real = WebSocket; window.WebSocket = class extends Real {"
+        "constructor(...given) { super(...given); window.socket = this; } }"
+    )
+    page.reload()
+    upload(page, LOG.encode())
+    expect(page.get_by_text("12 checks of val")).to_be_visible()
+    page.evaluate("window.before = socket; socket.close()")
+    page.wait_for_function("socket !== before && socket.readyState === 1")
+    settle(page)
+    page.locator(".st-key-patience input").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("stops at check 5 and keeps check 3")).to_be_visible()
+
+
+def test_a_file_over_the_limit_says_so_without_a_hover(open_page):
+    page = open_page("/your_run", PHONE)
+    upload(page, bytes(21 * 2**20))
+    page.wait_for_function(
+        "getComputedStyle(document.querySelector('[data-testid=stFileUploader]'), '::after')"
+        ".content.includes('the limit is 20 MB')"
+    )
+    upload(page, b"just words")
+    expect(page.get_by_test_id("stAlert").first).to_contain_text("no series of numbers")
+    expect(page.get_by_test_id("stAlert").first).to_be_in_viewport()

@@ -1,0 +1,272 @@
+"""Every figure and verdict of the advice, on curves small enough to work out by hand."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from core import advise
+from core.errors import InputError
+from core.logs.reading import parse_log
+from core.logs.recommendation import excess, patience_from, recommend, trade_off
+from core.logs.review import saved_rule
+from core.network.export import run_csv
+from core.network.run import run
+from core.network.settings import Settings
+from core.network.study import study
+from core.stopping import History, Rule
+from core.wording import logs as say
+from tests.support.logs import EPOCHS, SCORE, TRAIN, VAL, csv
+
+NAN = float("nan")
+
+
+def test_the_figures():
+    advice = advise({"epoch": EPOCHS, "loss": TRAIN, "val_loss": VAL}, patience=2)
+    assert (advice.checks, advice.kept, advice.stopped, advice.best) == (12, 3, 5, 6)
+    assert (advice.checks_since_best, advice.patience_needed, advice.direction) == (6, 3, "min")
+    assert (advice.share_saved, advice.given_up) == pytest.approx((7 / 12, 0.1))
+    assert advice.in_the_log == {"kept": "epoch 2", "stopped": "epoch 4", "best": "epoch 5"}
+    assert say.effect(advice).endswith(
+        "That saves 58% of the training, and gives up 0.1 of val_loss."
+    )
+    assert (
+        say.effect(advise(VAL, 300))
+        == "Here the log ends first, with 6 of 300 used. It keeps check 6."
+    )
+
+
+def test_each_setting():
+    assert advise(VAL, 2, keep_best=False).kept == 5
+    assert advise(VAL, 2, min_delta=0.25).kept == 3
+    assert advise(VAL, 2, warm_up=3).kept == 6
+    assert advise(VAL, 2, direction="max").kept == 1
+    for mistake, cause in (
+        ({"warm_up": 12}, "covers all 12"),
+        ({"direction": "up"}, "'min' or 'max'"),
+        ({"patience": 0}, "1 or more"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            advise(VAL, **mistake)
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        {"val_accuracy": SCORE},
+        {"val_accuracy": np.array(SCORE, np.float32), "note": "words"},
+        pd.DataFrame({"accuracy": TRAIN, "val_accuracy": SCORE}),
+        pd.Series(SCORE, name="val_accuracy"),
+        SimpleNamespace(history={"val_accuracy": SCORE}, params={"epochs": 12}, epoch=EPOCHS),
+        [{"epoch": n, "val_accuracy": value} for n, value in enumerate(SCORE)],
+        [{"val_accuracy": SCORE}, {"val_accuracy": SCORE[:5]}],
+        SCORE,
+        [SCORE, SCORE],
+        np.array(SCORE),
+    ],
+    ids=lambda log: type(log).__name__,
+)
+def test_the_front_door_takes_what_a_notebook_holds_and_maximises_accuracy(log):
+    advice = core.advise(log, patience=2)
+    assert (advice.direction, advice.kept, advice.stopped, advice.best) == ("max", 3, 5, 6)
+    assert "keeps check 3" in repr(advice) and advice.lines["code"] == advice.lines.code
+
+
+@pytest.mark.parametrize("log", [None, 3, [], {}, [[]]])
+def test_what_is_no_log_is_refused(log):
+    with pytest.raises(InputError):
+        advise(log)
+
+
+def test_a_scores_loss_is_its_distance_from_perfect():
+    def above(values, **rule):
+        return excess(History(values, Rule(**rule))).tolist()
+
+    assert above([3, 2, NAN, 2.5]) == [0.5, 0, np.inf, 0.25]
+    assert above([0.6, 0.8], maximize=True) == pytest.approx([1, 0])
+    assert above([60, 80], maximize=True) == [1, 0]
+    assert above([-3, -2], maximize=True) == above([-100, 3, 2], warm_up=1)[1:] == [0.5, 0]
+    assert above([100, 0]) == [100, 0] and above([0, 0]) == [0, 0] and above([NAN]) == [np.inf]
+
+
+def test_the_recommendation_by_hand():
+    # Near its best at check 5, and 12% above it in the median of checks 3 to 20.
+    curve = [9, 8, 1.12, 1.12, 1.01, 1.0] + [1.12] * 14 + [5] * 50
+    assert (
+        patience_from(History(curve))
+        == pytest.approx(3 + 4.5 * 8 ** (2 / 3) * 0.125 ** (1 / 3))
+        == pytest.approx(12)
+    )
+    # Near its best at check 24, with swings that count as 30% at most.
+    wild = [5] * 23 + [1] + [5] * 40
+    assert patience_from(History(wild)) == pytest.approx(3 + 4.5 * 9 * 0.305 ** (1 / 3))
+    assert patience_from(History([NAN] * 2 + curve, Rule(warm_up=2))) == pytest.approx(12)
+    assert recommend([History(curve), History(wild)]) == round((12 * 30.26) ** 0.5) == 19
+    assert advise(curve).recommended_range == [8, 18] and advise(curve).patience == 12
+    assert recommend([History([NAN, NAN])]) == 1
+
+
+def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
+    late = History([1.0] + [1.01] * 999 + [0.5] * 3000)
+    assert recommend([late]) == 1000
+    assert recommend([History([1.05] + [1.06] * 999 + [1.0] * 3000)]) < 200
+
+
+def test_the_recommendation_is_steady_between_seeds_and_settles():
+    histories = [own.history(Rule()) for own in study(Settings(), 24)]
+    single = [recommend([history]) for history in histories]
+    assert max(single) < 3 * min(single)
+    assert abs(recommend(histories[:12]) - recommend(histories[12:])) <= 3
+
+
+def test_what_other_patiences_would_do():
+    found = trade_off([History(VAL), History([1, 2, 3, 4])], recommended=3, including=50)
+    assert found.patiences.tolist() == [*range(1, 11), 50]
+    assert found.saved[:3].tolist() == pytest.approx(
+        [(8 / 12 + 0.5) / 2, (7 / 12 + 0.25) / 2, 3 / 12 / 2]
+    )
+    assert found.given_up[:3].tolist() == pytest.approx([0.05, 0.05, 0])
+    assert trade_off([History(range(100))], 20, 1).patiences[-1] == 40
+
+
+def falling(checks):
+    return (0.5 + 1 / np.arange(1, checks + 1)).tolist()
+
+
+U = falling(20) + np.linspace(0.56, 0.9, 80).tolist()
+
+
+@pytest.mark.parametrize(
+    ("log", "headline"),
+    [
+        ({"val_loss": U}, "This run overfits after check 20."),
+        ({"val_loss": U, "loss": falling(100)}, "This run overfits after check 20."),
+        ({"val_accuracy": [1 - loss / 2 for loss in U]}, "This run overfits after check 20."),
+        ({"val_loss": U, "loss": U}, "This run diverged after check 20."),
+        ({"val_loss": [*falling(19), 1e30]}, "This run diverged after check 19."),
+        ({"val_loss": [*falling(19), NAN]}, "This run diverged after check 19."),
+        ({"val_accuracy": [0.3, 0.8, 0.9, 0.1, 0.1]}, "This run diverged after check 3."),
+        ({"val_loss": falling(20)}, "This run is still improving."),
+        ({"val_loss": [*falling(19), 0.556]}, "This run is still improving."),
+        (
+            {"val_loss": [2, 1, 0.503] + [0.5, 0.501] * 48 + [0.5]},
+            "This run levels off from check 3.",
+        ),
+        ({"val_loss": [1 + 0.5**n for n in range(100)]}, "This run levels off from check 8."),
+        ({"val_loss": U[:25]}, "This run looks already stopped early."),
+        ({"val_loss": U[:30]}, "This run looks already stopped early."),
+        ({"val_loss": U[:33]}, "This run looks already stopped early."),
+        ({"val_loss": U[:40]}, "This run overfits after check 20."),
+        ({"val_loss": U[:77]}, "This run overfits after check 20."),
+    ],
+)
+def test_the_diagnosis(log, headline):
+    assert say.diagnosis(advise(log).reviews[0])[0] == headline
+
+
+def keras_printed(values, planned):
+    return parse_log(
+        "".join(f"Epoch {n}/{planned}\nval_loss: {v}\n" for n, v in enumerate(values, 1)).encode()
+    )
+
+
+def test_which_rule_would_explain_the_end():
+    def explained(log):
+        stop = advise(log).reviews[0].diagnosis.earlier_stop
+        return stop and (stop.label, stop.patience, stop.min_delta)
+
+    assert explained({"val_loss": U[:25]}) == ("val_loss", 5, 0)
+    assert explained({"val_loss": falling(25), "val_acc": [2 - loss for loss in U[:25]]}) == (
+        "val_acc",
+        5,
+        0,
+    )
+    assert explained({"val_loss": falling(22), "val_acc": [2 - loss for loss in U[:22]]}) is None
+    assert (
+        explained({"val_loss": [3, 4, 4, 4, 2, 3, 3]}) is None
+    )  # patience 2 would have ended it sooner
+    assert explained(keras_printed(U[:25], 25)) is None
+    assert explained(keras_printed(U[:50], 200)) == ("val_loss", 30, 0)
+    assert explained(keras_printed([0.9, 0.5, 0.4998, 0.4996, 0.4994], 50)) == (
+        "val_loss",
+        3,
+        0.001,
+    )
+
+
+def test_a_run_that_was_stopped_is_not_called_whole():
+    advice = advise({"val_loss": U[:25]}, patience=5)
+    assert "the best that this log shows" in repr(advice) and "whole run" not in repr(advice)
+    assert "cannot show what a longer patience" in advice.explanation
+
+
+def test_nearly_every_cut_run_is_told():
+    curves = [own.validation.loss for own in study(Settings(epochs=60), 30)]
+    cut = [curve[: core.early_stop(curve, 5).trained] for curve in curves]
+    assert sum(advise(own).diagnosis == "already stopped early" for own in cut) >= 29
+
+
+def test_no_advice_ends_a_run_before_a_drop_that_helped():
+    rates = [0.1] * 61 + [0.01] * 39
+    helped = advise({"val_loss": [1.0] + [1.005] * 61 + [0.99] * 38, "lr": rates})
+    assert ([(d.check, d.patience) for d in helped.drops], helped.recommended_patience) == (
+        [(62, 62)],
+        62,
+    )
+    assert helped.recommended_range == [62, 93] and "so 62 lasts" in helped.cautions[-1]
+    assert (
+        "so 5 does not last"
+        in advise({"val_loss": helped.series.values, "lr": rates}, 5).cautions[-1]
+    )
+    useless = advise({"val_loss": [1.0] + [1.005] * 99, "lr": rates})
+    assert ([(d.check, d.patience) for d in useless.drops], useless.recommended_patience) == (
+        [(62, 0)],
+        5,
+    )
+    assert advise({"val_loss": U, "learning_rate": 0.5 ** np.arange(100)}).drops == []
+
+
+def test_the_training_curve_is_lined_up_with_the_checks():
+    rows = [{"step": step, "loss": step} for step in range(1, 7)]
+    rows += [{"step": step, "eval_loss": 1 / step} for step in (2, 5, 6)]
+    assert advise(sorted(rows, key=lambda row: row["step"])).training.tolist() == [1.5, 4, 6]
+    assert advise({"val_loss": VAL, "accuracy": SCORE}).training is None
+
+
+def test_loss_and_score_can_prefer_different_checks():
+    scores = [0.5] * 11 + [0.8]
+    said = "val_acc prefers check 12, where it is 0.8, against 0.5 at check 6."
+    assert advise({"val_loss": VAL, "val_acc": scores}).cautions[-1].startswith(said)
+    assert advise({"val_loss": VAL, "val_acc": SCORE}).cautions == []
+
+
+def test_cautions_cover_every_run():
+    said = " ".join(
+        advise([{"val_loss": own} for own in (U, falling(20), U[:25], [1, NAN])]).cautions
+    )
+    assert "In 'run 2': The curve was still improving" in said
+    assert (
+        "In 'run 3': The run looks already stopped" in said
+        and "In 'run 4': Some checks are not finite" in said
+    )
+    assert advise([U, U[:25]], across_runs=False).runs == ["value (run 1)"]
+
+
+def test_thinned_and_cut_logs_are_flagged():
+    def said(steps):
+        return " ".join(
+            advise({"Step": steps, "val_loss": np.linspace(-1, 2, len(steps)) ** 2}).cautions
+        )
+
+    sampled = np.sort(np.random.default_rng(0).choice(5000, 1000, replace=False))
+    assert said(np.arange(1000) * 50) == said([0, 100, 200, 300, 333]) == ""
+    assert "thinned" in said(sampled) and "thinned or cut" in said([1, 2, 3, 4, 90, 91])
+
+
+def test_a_run_from_the_lesson_carries_its_rule():
+    rule = Rule(7, 0.005, keep_best=False)
+    text = run_csv(run(Settings(epochs=10)), rule, "validation_accuracy")
+    assert saved_rule(parse_log(text.encode())) == ("val_accuracy", rule)
+    assert saved_rule(parse_log(csv({"val_loss": VAL}).encode())) is None
