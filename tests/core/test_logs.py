@@ -343,3 +343,8 @@ def test_a_long_log_is_decided_on_every_check():
     values = np.linspace(1, 2, 100_000)
     values[54_320] = 0.5
     assert advise(parse_log(csv({"val_loss": values}).encode()), 54_320).kept == 54_321
+
+
+def test_an_empty_validation_column_is_not_passed_over_in_silence():
+    advice = advise(parse_log(csv({"val_loss": [None] * 12, "val_acc": SCORE}).encode()))
+    assert (advice.metric, advice.cautions[0]) == ("val_acc", "The column 'val_loss' is empty.")

@@ -103,6 +103,7 @@ LOSSES = {
         printed("Epoch {e}\nVal [1/2] loss 7.0\nVal [2/2] loss 8.0\nVal loss {v}"), "Val loss", None
     ),
     "pasted without its line ends": (printed("Epoch {e}/12 - loss: {t} - val_loss: {v}").replace("\n", " "), "val_loss", "Keras"),
+    "said twice, in two spellings": (printed("Epoch {e} loss: {t} val_loss: {v}\nVal Loss = {v}"), "val_loss", "Keras"),
     "a pair": (printed("Epoch {e} train/val loss: {t}/{v}"), "val loss", None),
     "tensors": (printed("epoch {e} val loss: tensor({v}, device='cuda:0')"), "val loss", None),
     "no counter": (printed("val_loss = {v}"), "val_loss", None),

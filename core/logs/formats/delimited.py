@@ -13,7 +13,7 @@ from ..shapes import rises_at_first
 from .ordering import in_training_order
 from .table_series import series_of
 
-_MLFLOW_LINE = re.compile(r"1\d{12} \S+ -?\d+( \S+)*\n")
+_MLFLOW_LINE = re.compile(r"1\d{12} \S+ -?\d+( \S+)* *\n")
 
 
 def read_delimited_log(text: str) -> list[Series]:

@@ -49,6 +49,7 @@ def read_printed_lines(text: str) -> list[Series] | None:
     skipped = np.concatenate([[], *repeats])
     counters: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
     sightings: dict[str, list[Sighting]] = defaultdict(list)
+    spellings: dict[str, str] = {}  # "Val Loss" and "val_loss" are one series
     for shape in shapes:
         line, kept = shape.line, ~np.isin(shape.rows, skipped) if repeats else slice(None)
         for unit, span in line.counters.items():
@@ -58,7 +59,8 @@ def read_printed_lines(text: str) -> list[Series] | None:
             divisor = own.divisor if isinstance(own.divisor, int) else shape.numbers(own.divisor)
             with np.errstate(all="ignore"):
                 values = shape.numbers(own.value) / divisor
-            sightings[own.label].append(Sighting(line, family, shape.rows[kept], values[kept]))
+            label = spellings.setdefault(names.words(own.label), own.label)
+            sightings[label].append(Sighting(line, family, shape.rows[kept], values[kept]))
         if len(sightings) > 1000:
             sightings = defaultdict(
                 list, {k: v for k, v in sightings.items() if names.is_metric_label(k)}

@@ -37,6 +37,8 @@ def series_of(table: Table) -> Iterator[Series]:
             labels[name] = table.columns[name].to_pandas()
         elif numbers.present.any():
             numeric[name] = numbers
+        elif names.role_of(name) == "validation" and len(notes) < 3:
+            notes += (f"The column {name[:100]!r} is empty.",)
 
     positions = {name: numeric.pop(name).values for name in _position_columns(numeric)}
     _refuse_table_of_runs(table, positions, list(labels))

@@ -312,8 +312,8 @@ def main() -> None:
     parser.add_argument("--split-by", help="its last value tests, the one before validates")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    if not options.table.is_file():
-        sys.exit(f"There is no file {str(options.table)!r}.")
+    if not options.table.is_file() or not options.table.stat().st_size:
+        sys.exit(f"There is no table in {str(options.table)!r}.")
 
     (train, validation, test), coding = prepare(options)
     categories = [x for x, own in coding["columns"].items() if own["categories"] is not None]
