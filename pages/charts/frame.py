@@ -33,6 +33,22 @@ DIAMOND: dict[str, Any] = {
     "opacity": 1,
 }
 _FACTS = alt.param(name="facts", expr="length(data('facts')) ? data('facts')[0] : {}")
+_OWN_Y_SCALES = alt.Resolve(scale={"y": "independent"}, axis={"x": "independent"})
+_LOOK = alt.Config(
+    axis=alt.AxisConfig(
+        labelFontSize=14,
+        titleFontSize=14,
+        labelColor=INK,
+        titleColor=INK,
+        titlePadding=6,
+        labelPadding=5,
+        tickCount=5,
+    ),
+    axisX=alt.AxisConfig(grid=False, labelOverlap="greedy", labelSeparation=6),
+    text=alt.MarkConfig(fontSize=15, color=INK),
+    mark=alt.MarkConfig(aria=False, tooltip=None),  # the chart has a text alternative instead
+    view=alt.ViewConfig(stroke=None),
+)
 
 
 def chart_of(dataset: str) -> Any:
@@ -74,30 +90,16 @@ def to_spec(
         y=-top,
         y2=alt.expr(f"height + {bottom}"),
     )
-    chart = (
-        alt.layer(frame, *layers)
-        .add_params(_FACTS, *params)
-        .resolve_scale(y="independent" if own_y_scales else "shared")
-        .resolve_axis(x="independent" if own_y_scales else "shared")
-        .properties(
-            height=height,
-            autosize=alt.AutoSizeParams(type="fit-x", contains="padding"),
-            padding={"left": 0, "right": 0, "top": 0, "bottom": 0},
-            usermeta={"embedOptions": {"renderer": "svg"}},
-        )
-        .configure_axis(
-            labelFontSize=14,
-            titleFontSize=14,
-            labelColor=INK,
-            titleColor=INK,
-            titlePadding=6,
-            labelPadding=5,
-            tickCount=5,
-        )
-        .configure_axisX(grid=False, labelOverlap="greedy", labelSeparation=6)
-        .configure_text(fontSize=15, color=INK)
-        .configure_mark(aria=False, tooltip=None)  # the chart has a text alternative instead
-        .configure_view(stroke=None)
+    # In one call, since each chained method would copy every layer.
+    chart = alt.LayerChart(
+        layer=[frame, *layers],
+        params=[own.param for own in (_FACTS, *params)],
+        resolve=_OWN_Y_SCALES if own_y_scales else alt.Undefined,
+        height=height,
+        autosize=alt.AutoSizeParams(type="fit-x", contains="padding"),
+        padding={"left": 0, "right": 0, "top": 0, "bottom": 0},
+        usermeta={"embedOptions": {"renderer": "svg"}},
+        config=_LOOK,
     )
     # The tests validate every spec, so that a cold start need not.
     spec: Spec = chart.to_dict(validate=False)
