@@ -12,24 +12,7 @@ from .recommendation import excess
 from .series import Series
 
 Kind = Literal["overfits", "levels off", "still improving", "diverged", "already stopped early"]
-_USUAL_PATIENCES = {
-    *range(2, 9),
-    10,
-    12,
-    15,
-    20,
-    25,
-    30,
-    40,
-    50,
-    100,
-    150,
-    200,
-    250,
-    300,
-    500,
-    1000,
-}
+_USUAL_PATIENCES = {*range(2, 9), 10, 12, 15, 20, 25, 30, 40, *range(50, 301, 50), 500, 1000}
 _USUAL_MIN_DELTAS = (1e-4, 1e-3, 1e-2)
 _BLOWN_UP = 10  # times the best loss, and times all that was gained
 
@@ -92,9 +75,9 @@ def _trend(above: np.ndarray) -> tuple[bool, bool]:
 
 def _keeps_fitting(history: History, training: np.ndarray) -> bool:
     losses, best = history.rule.as_loss(training), history.best or 1
-    return not losses[-max(1, (len(losses) - best) // 4) :].mean() > losses[best - 1] + 0.05 * abs(
-        losses[best - 1]
-    )
+    at_best, last_stretch = float(losses[best - 1]), losses[-max(1, (len(losses) - best) // 4) :]
+    with np.errstate(all="ignore"):  # the training curve may hold infinities
+        return not last_stretch.mean() > at_best + 0.05 * abs(at_best)
 
 
 def _ending_patience(history: History) -> int | None:
@@ -108,10 +91,8 @@ def earlier_stop(series: Series, history: History, run: Sequence[Series]) -> Ear
     what the log says of its plan, a usual patience, and a length that nobody would have set."""
     if series.ended_early is False:
         return None
-    rule, checks = (
-        Rule(maximize=history.rule.maximize, warm_up=history.rule.warm_up),
-        history.checks,
-    )
+    checks = history.checks
+    rule = Rule(maximize=history.rule.maximize, warm_up=history.rule.warm_up)
     own = _ending_patience(History(series.values, rule))
     is_round = not series.ended_early and checks % (10 if checks <= 200 else 50) == 0
     if is_round:

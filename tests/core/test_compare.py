@@ -13,7 +13,7 @@ from core.search.compare.patiences import best_patience, enough_patience, means_
 from core.search.compare.race import Course, course, times_sooner
 from core.search.replay import Stopping, Tuning
 from core.wording import search as say
-from tests.support.recordings import FINISH, LADDER, SCOUT, THREE, alike, curve, replay_by_hand
+from tests.support.recordings import FINISH, LADDER, THREE, alike, curve, replay_by_hand
 
 NAN, EQUAL = float("nan"), "no difference that can be told"
 
@@ -279,7 +279,7 @@ def test_the_decision(three):
 
 
 def test_scouting_is_not_recommended_where_it_loses_or_was_not_recorded(tmp_path):
-    poor = {rate: [curve([0.99])] * 3 for rate in (SCOUT, FINISH)}
+    poor = {rate: [curve([0.99])] * 3 for rate in LADDER}
     for ladder in poor, None:
         decision = decide(replay_by_hand(tmp_path, THREE, ladder))
         assert (
@@ -293,7 +293,7 @@ def test_scouting_is_not_recommended_where_it_loses_or_was_not_recorded(tmp_path
 def test_the_overview_counts_where_the_claim_holds(tmp_path):
     def long(best_round, scouts_loss):
         losses = [0.9] * (best_round - 1) + [0.5] * (4001 - best_round)
-        ladder = {rate: alike(4, validation=[scouts_loss]) for rate in (SCOUT, FINISH)}
+        ladder = {rate: alike(4, validation=[scouts_loss]) for rate in LADDER}
         return findings(replay_by_hand(tmp_path, alike(4, validation=losses, monitor=0), ladder))
 
     quick, slow = long(2, 0.4), long(300, 0.95)

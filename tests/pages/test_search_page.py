@@ -1,7 +1,7 @@
 import pytest
 
 from core.search.recording import read_recording, shipped_recordings
-from tests.support.recordings import FINISH, SCOUT, alike, write_by_hand
+from tests.support.recordings import FINISH, MIDDLE, SCOUT, alike, write_by_hand
 from tests.support.server import ROOT
 from tests.support.tour import TAB_NAMES
 
@@ -19,6 +19,7 @@ def by_hand(tmp_path):
     drawn = alike(8, validation=[0.9, 0.4] + [0.6] * 6, monitor=0)
     ladder = {
         SCOUT: alike(8, validation=[0.8], monitor=0),
+        MIDDLE: alike(8, validation=[0.5], monitor=0),
         FINISH: alike(8, validation=[0.2], monitor=0),
     }
     return write_by_hand(tmp_path / "hand.parquet", drawn, ladder).read_bytes()
@@ -36,7 +37,7 @@ def test_picture_table_and_verdict_agree_with_the_sums(open_page, by_hand):
     assert app.table[0].value.to_numpy().tolist() == [
         ["tuning", "2", "0.6000", "0.7000", "40.0%"],
         ["stopping", "4", "0.4000", "0.5000", "60.0%"],
-        ["scouting", "8", "0.2000", "0.3000", "80.0%"],
+        ["scouting", "6", "0.2000", "0.3000", "80.0%"],  # 1 s each, for 40% of the time
     ]
     data = chart_with(app, "courses")
     finishes, at_budget = (
@@ -46,7 +47,7 @@ def test_picture_table_and_verdict_agree_with_the_sums(open_page, by_hand):
     assert finishes.at_budget.to_dict() == pytest.approx(
         {"tuning": 0.7, "stopping": 0.5, "scouting": 0.3}
     )
-    assert finishes.seconds.to_dict() == {"tuning": 64, "stopping": 32, "scouting": 16}
+    assert finishes.seconds.to_dict() == {"tuning": 64, "stopping": 32, "scouting": 24}
     assert dict(zip(at_budget.search, at_budget["mean"], strict=True)) == pytest.approx(
         {"tuned": 0.7, "early_stopping": 0.5, "scouted": 0.3}
     )

@@ -10,7 +10,7 @@ from core.search.recording.format import SCHEMA, write_recording
 from core.search.replay import Replay
 from core.search.replay.strategies import RECOMMENDED
 
-SCOUT, FINISH = (leg.learning_rate for leg in (RECOMMENDED.legs[0], RECOMMENDED.legs[-1]))
+SCOUT, MIDDLE, FINISH = (leg.learning_rate for leg in RECOMMENDED.legs)
 
 
 def curve(validation, train=1.0, monitor=0.5, tuned=None, test=None, recall=None):
@@ -67,9 +67,10 @@ THREE = [
     curve([0.8, 0.5, 0.6, 0.7, 0.8, 0.9], train=2, tuned=4),
     curve([0.95, 0.9, 0.85, 0.8, 0.75, 0.72], tuned=2),
 ]
-# A scout takes 1 s and a finish 2 s. The scouts rank the trials 3, 1, 2.
+# A finish takes 2 s, and the others 1 s. Those rank the trials 3, 1, 2.
 LADDER = {
     SCOUT: [curve([0.9, loss], 0.25, 0.25) for loss in (0.6, 0.7, 0.55)],
+    MIDDLE: [curve([0.9, loss], 0.25, 0.25) for loss in (0.55, 0.65, 0.5)],
     FINISH: [curve([0.9, 0.8, 0.7, loss], 0.25, 0.25) for loss in (0.3, 0.2, 0.4)],
 }
 

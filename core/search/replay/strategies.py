@@ -43,7 +43,7 @@ Strategy = Tuning | Stopping | Scouting
 
 # Chosen on validation results by tests/benchmarks/scouting.py.
 RECOMMENDED = Scouting(
-    (Leg(0.2, Stopping(5), 0.4), Leg(0.1, Stopping(20), 0.7), Leg(0.03, Stopping(100), 1))
+    (Leg(0.2, Stopping(3), 0.4), Leg(0.1, Stopping(20), 0.7), Leg(0.03, Stopping(100), 1))
 )
 
 
