@@ -117,6 +117,7 @@ def _cells(text: str) -> list[pa.Array]:
                 quotechar='"',
                 escapechar='"',
                 parallel=False,
+                buffer_size=5 * _LONGEST_LINE,  # in bytes; the default takes 32 MB
             )
             # Padding a few long rows among many short ones could fill the memory.
             if len(cells.columns) * text.count("\n") > 4 * len(text) + 1_000_000:

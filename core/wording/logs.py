@@ -21,6 +21,7 @@ NO_VALIDATION = (
     "This log has no validation curve, and a training curve cannot show when to stop. "
     "You can still choose one above."
 )
+CARRIES_OVER = "The advice is for a run with these settings, validated as often as in the log."
 
 
 def equally_likely(curves: int) -> str:
@@ -201,5 +202,5 @@ def report(advice: "Advice") -> list[str]:
         "",
         *advice.lines.code.split("\n"),
         "",
-        advice.lines.note,
+        f"{advice.lines.note} {CARRIES_OVER}".strip(),
     ]

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
 
-import pyarrow as pa
 import streamlit as st
 
 from core.errors import InputError
 from core.network.speed import use_one_thread
 
 from .address import arrive, last_address
+from .memory import keep_the_heap_small
 from .text import show_error
 
 _FOLDER = Path(__file__).parents[1]
@@ -55,6 +55,6 @@ def show_page(render: Callable[[], None]) -> None:
 def _prepare_process() -> str:
     """Once per server. Returns the style sheet."""
     use_one_thread()
-    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own pool holds on to freed memory
+    keep_the_heap_small()
     gc.freeze()  # the imported libraries are never garbage, so spare every collection the walk
     return f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"

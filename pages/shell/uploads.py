@@ -4,12 +4,10 @@ An uploader empties when its page is left, so what was read is kept, and never t
 bytes. The address notes that there is an upload, so that a page can say when it is gone.
 """
 
-import ctypes
 import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -22,6 +20,7 @@ from core.errors import InputError
 from core.logs.reading import MOST_FILES
 
 from .address import Setting, go, switch
+from .memory import give_back_memory, turn_to_read
 from .shelf import FULL, Shelf
 from .text import plain
 from .upload_gate import NO_ROOM, TOO_MUCH, UploadGate
@@ -30,7 +29,6 @@ MOST_MEGABYTES = 20
 Read = TypeVar("Read")
 File = tuple[str, bytes]
 _OWN = switch("own")
-_reading = threading.Lock()  # one at a time bounds the memory. Training does not wait for it.
 
 
 @dataclass(frozen=True)
@@ -81,14 +79,14 @@ class Upload(Generic[Read]):
         """If it cannot be read, the previous one stays, and `show_status` says why."""
         st.session_state.pop(f"{self.kind} error", None)
         try:
-            with st.spinner(f"Reading the {self.kind}…"), _reading:
-                value, size = self.read(files())
+            given = files()
+            arrived = sum(len(content) for _, content in given)
+            with st.spinner(f"Reading the {self.kind}…"), turn_to_read(arrived):
+                value, size = self.read(given)
             _shelf().put(_visitor(), self.kind, Held(name, value), size)
         except InputError as error:
             st.session_state[f"{self.kind} error"] = f"{name}: {error}"
             return False
-        finally:
-            _give_back_memory()
         go({_OWN: True} | dict.fromkeys(self.resets))
         return True
 
@@ -162,13 +160,7 @@ def _shelf() -> Shelf:
             shelf.tidy()
             if gate:
                 gate.tidy()
-            _give_back_memory()
+            give_back_memory()
 
     threading.Thread(target=keep_tidy, name="tidy uploads", daemon=True).start()
     return shelf
-
-
-def _give_back_memory() -> None:
-    """glibc keeps freed memory for each thread, and every visitor is a thread."""
-    with suppress(OSError, AttributeError):
-        ctypes.CDLL("libc.so.6").malloc_trim(0)

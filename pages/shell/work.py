@@ -82,7 +82,7 @@ def _quick_run(settings: Settings) -> SharedWork[Run]:
     return SharedWork(settings)
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=12)
 def _slow_run(settings: Settings) -> SharedWork[Run]:
     return SharedWork(partial(run_in_stages, settings))
 

@@ -66,14 +66,18 @@ def _parse(text: str) -> tuple[Any, bool] | None:
                     None  # a printed list, which may hold `nan`, or a line such as "[1, 200] loss"
                 )
             raise InputError(f"The JSON is broken at line {error.lineno}: {error.msg}.") from error
-    lines = [line for line in text.split("\n") if line.strip()]
-    if not all(line.lstrip().startswith("{") for line in lines):
+    if re.search(r"^[^\S\n]*+[^\s{]", text, re.MULTILINE):  # a line that is no record
         return None
-    is_cut = not lines[-1].rstrip().endswith("}")
+    is_cut = not text.rstrip().endswith("}")
     try:
-        return json.loads(f"[{','.join(lines[: len(lines) - is_cut])}]", parse_int=float), is_cut
+        return json.loads(_lines_as_a_list(text, is_cut), parse_int=float), is_cut
     except json.JSONDecodeError as error:
         raise InputError(f"The JSON is broken in one of its lines: {error.msg}.") from error
+
+
+def _lines_as_a_list(text: str, without_last: bool) -> str:
+    lines = [line for line in text.split("\n") if line.strip()]
+    return f"[{','.join(lines[: len(lines) - without_last])}]"
 
 
 def _is_catboost(document: Any) -> bool:

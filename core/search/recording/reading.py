@@ -96,7 +96,7 @@ def _recording(stored: Stored) -> Recording:
         {row["number"] + 1: row["error"] for row in failed},
         traces,
         ladder,
-        _test_errors(rows.filter(trained).select(["validation", "test_errors"]), traces, about),
+        _test_errors(rows.select(["validation", "test_errors"]).filter(trained), traces, about),
     )
 
 

@@ -19,6 +19,7 @@ from core.search.recording.reading import read_about
 from core.search.replay import Replay
 from core.wording.search import recording_title
 
+from ...shell.memory import turn_to_read, when_short_of_memory
 from ...shell.uploads import MOST_MEGABYTES, File
 
 UPLOAD_ROUNDS = 1_500_000
@@ -48,10 +49,14 @@ class Source:
             return result
 
 
-# About 15 MB each. One that has dropped out is read again in a tenth of a second.
-@st.cache_resource(max_entries=4, show_spinner="Reading the recording…")
+# About 20 MB each. One that has dropped out is read again in a tenth of a second.
+@st.cache_resource(max_entries=3, show_spinner="Reading the recording…")
 def shipped(name: str) -> Source:
-    return Source(name, read_recording(shipped_recordings()[name]))
+    with turn_to_read():
+        return Source(name, read_recording(shipped_recordings()[name]))
+
+
+when_short_of_memory.append(shipped.clear)
 
 
 @cache

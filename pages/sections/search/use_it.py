@@ -55,8 +55,6 @@ def use_it(view: View) -> None:
         language=None,
         wrap_lines=True,
     )
-    download(
-        "The trials on show (CSV)",
-        lambda: trials_csv(view.source.replay, view.strategies, view.trials, view.budget),
-        "trials.csv",
-    )
+    # Not made on demand: Streamlit would hold on to the function, and so to the whole recording.
+    trials = trials_csv(view.source.replay, view.strategies, view.trials, view.budget)
+    download("The trials on show (CSV)", trials, "trials.csv")

@@ -53,12 +53,7 @@ def lines_to_paste(advice: Advice) -> None:
         "Library", list(LIBRARIES), required=True, **settings.LIBRARY.widget(advice.lines.library)
     )
     st.code(advice.lines.code, wrap_lines=True)
-    st.markdown(
-        plain(
-            f"{advice.lines.note} Patience carries over only if you validate as often as in the "
-            "log."
-        )
-    )
+    st.markdown(plain(f"{advice.lines.note} {say.CARRIES_OVER}"))
 
 
 def every_patience(advice: Advice) -> None:

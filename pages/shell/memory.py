@@ -1,0 +1,40 @@
+"""Reading a file takes several times its size for a moment, so files are read in turn."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from core.files.text import MEGABYTE
+
+_LARGE = 5 * MEGABYTE
+when_short_of_memory: list[Callable[[], None]] = []
+_reading = threading.Lock()  # training does not wait for it
+
+
+@contextmanager
+def turn_to_read(size: int = 0) -> Iterator[None]:
+    """For a file of a large `size`, whatever can be read again makes room first."""
+    with _reading:
+        if size > _LARGE:
+            for forget in when_short_of_memory:
+                forget()
+            give_back_memory()
+        try:
+            yield
+        finally:
+            give_back_memory()
+
+
+def give_back_memory() -> None:
+    with suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
+
+
+def keep_the_heap_small() -> None:
+    """glibc would keep freed memory for each thread, and every visitor is a thread."""
+    most_heaps, size_that_is_freed_at_once = -8, -3  # M_ARENA_MAX and M_MMAP_THRESHOLD
+    with suppress(OSError, AttributeError):
+        libc = ctypes.CDLL("libc.so.6")
+        libc.mallopt(most_heaps, 1)
+        libc.mallopt(size_that_is_freed_at_once, 2 * MEGABYTE)
