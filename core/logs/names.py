@@ -85,7 +85,7 @@ def meaning_of(name: str) -> Meaning:
     rank: float
     if _LOSS.search(metric):
         whole = re.fullmatch(
-            r"((total|mean|avg|average|epoch) )?loss( (epoch|total|mean))?", metric
+            r"((total|mean|avg|average|epoch|batch) )?loss( (epoch|step|total|mean))?", metric
         )
         rank, maximize = (0 if whole else 2), False
     elif _ERROR.search(metric):

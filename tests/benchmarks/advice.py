@@ -15,7 +15,8 @@ from core.stopping import History
 
 from .curves import tasks
 
-HELD_OUT = 10, 11, 12  # the rule was designed on draws 0 to 5
+# Draws of 30 tasks. The rule was fitted on draws 0 to 5, and no other.
+HELD_OUT = {"network": range(10, 20), "boosting": range(10, 13)}
 
 
 class Yardstick:
@@ -103,9 +104,9 @@ def report(name, curves):
 
 if __name__ == "__main__":
     use_one_thread()
-    for kind in "network", "boosting":
-        draws = [tasks(kind, draw) for draw in HELD_OUT]
-        report(f"{kind}, 90 tasks", np.concatenate(draws))
+    for kind, numbers in HELD_OUT.items():
+        draws = [tasks(kind, number) for number in numbers]
+        report(f"{kind}, {sum(map(len, draws))} tasks", np.concatenate(draws))
         print(
             "  from one run, by 30 tasks:",
             [(own := Yardstick(d)).judged(own.advice(recommend))[:4] for d in draws],

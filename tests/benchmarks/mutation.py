@@ -22,7 +22,7 @@ TARGETS = {
     ),
     "advice": (
         [f"core/logs/{own}.py" for own in ("advice", "recommendation", "diagnosis", "companions")],
-        ["advice"],
+        ["diagnosis", "companions", "advice"],
     ),
 }
 SWAPS = {
@@ -106,7 +106,9 @@ def run_with_fault(path, tree, node, changed, tests):
         os.dup2(silence, stream)
     signal.alarm(60)
     files = [f"tests/core/test_{own}.py" for own in tests]
-    os._exit(pytest.main(["-xq", "--noconftest", "--tb=no", "-p", "no:cacheprovider", *files]))
+    quick = ["-k", "not between_seeds and not every_cut_run"]  # those two train networks
+    options = ["-xq", "--noconftest", "--tb=no", "-p", "no:cacheprovider", *quick]
+    os._exit(pytest.main([*options, *files]))
 
 
 def main(subjects):

@@ -38,6 +38,13 @@ def test_the_figures():
     )
 
 
+def test_one_curve_is_chosen_and_every_run_counts():
+    runs = [{"val_loss": VAL, "val_acc": SCORE}] * 2
+    assert len(advise(runs).runs) == 2 and advise(runs, metric="val_acc").direction == "max"
+    assert advise({"val_loss": [3, 2, 1, 2, 2, 2, 2]}).checks_since_best == 4
+    assert advise({"val_loss": [3, 1, 2]}, warm_up=2).kept == 3
+
+
 def test_each_setting():
     assert advise(VAL, 2, keep_best=False).kept == 5
     assert advise(VAL, 2, min_delta=0.25).kept == 3
@@ -88,6 +95,9 @@ def test_a_scores_loss_is_its_distance_from_perfect():
     assert above([0.6, 0.8], maximize=True) == pytest.approx([1, 0])
     assert above([60, 80], maximize=True) == [1, 0]
     assert above([-3, -2], maximize=True) == above([-100, 3, 2], warm_up=1)[1:] == [0.5, 0]
+    assert above([101, 100.5], maximize=True) == pytest.approx([0, 0.5 / 101])
+    assert above([1.2, 1.5], maximize=True) == pytest.approx([0.3 / 98.5, 0])
+    assert above([99, 0.5, 200]) == pytest.approx([100, 0, 199.5 / 0.985])
     assert above([100, 0]) == [100, 0] and above([0, 0]) == [0, 0] and above([NAN]) == [np.inf]
 
 
@@ -108,9 +118,17 @@ def test_the_recommendation_by_hand():
     assert recommend([History([NAN, NAN])]) == 1
 
 
+def test_the_recommendation_counts_from_within_two_percent():
+    # Check 13 is the first within 2%. Of checks 7 to 36, the middle two are 1% and 3% above.
+    curve = [9] * 6 + [1.12] * 5 + [1.03, 1.01] + [1.12] * 9 + [1.01] * 14 + [9] * 9 + [1]
+    assert patience_from(History(curve)) == pytest.approx(
+        3 + 4.5 * 16 ** (2 / 3) * 0.025 ** (1 / 3)
+    )
+
+
 def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
     late = History([1.0] + [1.01] * 999 + [0.5] * 3000)
-    assert recommend([late]) == 1000
+    assert recommend([late]) == recommend([History([1.11] + [1.12] * 999 + [1.0] * 3000)]) == 1000
     assert recommend([History([1.05] + [1.06] * 999 + [1.0] * 3000)]) < 200
 
 

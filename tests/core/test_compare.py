@@ -6,7 +6,7 @@ import pytest
 from core.errors import InputError
 from core.search.compare import Means, compare
 from core.search.compare.comparison import article_comparison, interval, judge, ranking
-from core.search.compare.decision import REFIT_POWER, decide
+from core.search.compare.decision import decide, refit_rounds
 from core.search.compare.means import mean_over_orders, order_count, trial_orders, usual_budget
 from core.search.compare.overview import findings
 from core.search.compare.patiences import best_patience, enough_patience, means_by_patience
@@ -232,6 +232,7 @@ def test_the_band_holds_the_middle_half_of_the_orders(tmp_path):
     replay = replay_by_hand(tmp_path, [curve([loss / 10]) for loss in range(1, 11)])
     found = course(replay, Stopping(), trials=1)
     assert (found.low[0, -1], found.high[0, -1]) == pytest.approx((0.3, 0.8), abs=0.051)
+    assert found.low.shape == found.high.shape == found.mean.shape
 
 
 def test_the_time_to_reach_a_loss():
@@ -242,6 +243,8 @@ def test_the_time_to_reach_a_loss():
     assert slow.seconds_to_reach(0.6 / 1.001) == pytest.approx(8)
     assert (slow.seconds_to_reach(0.95), through(NAN, 0.5, 0.4).seconds_to_reach(0.6)) == (1, 4)
     assert times_sooner(fast, slow, 0.5 / 1.001) == pytest.approx(16)
+    assert times_sooner(fast, through(0.9, 0.7, 0.4), 0.4 / 1.001) == pytest.approx(16 / 4)
+    assert through(0.9, 0.8, 0.4).seconds_to_reach(0.7 / 1.001) == pytest.approx(4 * 4**0.25)
     assert np.isnan(times_sooner(slow, fast, 0.3))
     assert say.scouting_against("stopping", 0.5).endswith("with 2.0× more CPU.")
     assert "never reaches" in say.scouting_against("stopping", NAN)
@@ -270,7 +273,8 @@ def test_the_decision(three):
     winner = decision.winner
     assert (winner.trial, winner.rounds, winner.validation_loss) == (3, 4, 0.4)
     assert winner.parameters == {"depth": 3, "learning_rate": FINISH}
-    assert winner.refit_rounds == round(4 * (80 / 60) ** REFIT_POWER)
+    assert winner.refit_rounds == 5  # a third more rows
+    assert (refit_rounds(300, 600, 200), refit_rounds(10, 1, 1)) == (400, 20)
     assert winner.test == pytest.approx({"log_loss": 0.5, "recall": 0.6})
     assert (
         "trial 3, which patience 100 ends with 4 rounds: test log loss 0.5000 and recall 60.0%"
@@ -288,6 +292,28 @@ def test_scouting_is_not_recommended_where_it_loses_or_was_not_recorded(tmp_path
             decision.winner.parameters["learning_rate"],
         ) == ("early_stopping", 2, 0.5)
     assert decide(replay_by_hand(tmp_path, [curve([NAN])])).winner is None
+
+
+@pytest.mark.parametrize(("loss", "search"), [(0.5004, "scouted"), (0.5006, "early_stopping")])
+def test_scouting_may_trail_by_a_thousandth(tmp_path, loss, search):
+    ladder = {rate: alike(40, validation=[loss]) for rate in LADDER}
+    assert (
+        decide(replay_by_hand(tmp_path, alike(40, validation=[0.5]), ladder)).recommended == search
+    )
+
+
+def test_a_long_recording_is_swept_over_round_patiences(tmp_path):
+    replay = replay_by_hand(tmp_path, [curve([0.5] * 2500)])
+    assert list(means_by_patience(replay)) == [
+        *(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 2500)
+    ]
+
+
+def test_scouting_is_judged_on_the_watched_test_score(tmp_path):
+    drawn = alike(40, validation=[0.5], test=[0.5], recall=[0.5])
+    ladder = {rate: alike(40, validation=[0.4], test=[0.45], recall=[0.5]) for rate in LADDER}
+    found = findings(replay_by_hand(tmp_path, drawn, ladder, errors=(0.01, 0.2)))
+    assert found.scouting_on_test == "better"
 
 
 def test_the_overview_counts_where_the_claim_holds(tmp_path):

@@ -170,3 +170,15 @@ def test_the_trial_that_explains_overfitting_has_a_clear_u(tmp_path):
         True,
     )
     assert not telling_trial(replay_by_hand(tmp_path, [trial(0.51)]), 3, Tuning()).overfits
+
+
+@pytest.mark.parametrize(
+    ("last_losses", "chosen", "overfits"),
+    [((0.6, 0.75, 1.0), 0.75, True), ((0.53, 0.51), 0.53, True), ((0.52, 0.51), 0.52, False)],
+)
+def test_the_telling_trial_loses_half_of_what_it_learned(tmp_path, last_losses, chosen, overfits):
+    learning = np.linspace(1, 0.5, 10).tolist()
+    too_quick = curve([1, 0.5] + [0.75] * 18)
+    trials = [too_quick, *(curve(learning + [last] * 10) for last in last_losses)]
+    found = telling_trial(replay_by_hand(tmp_path, trials), 3, Tuning())
+    assert (found.kept, found.losses[-1], found.overfits) == (10, chosen, overfits)

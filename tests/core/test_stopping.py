@@ -138,6 +138,7 @@ def test_the_index_gives_what_the_counter_counts():
 def test_grid_holds_the_chosen_patience():
     assert patience_grid(4, 9).tolist() == [1, 2, 3, 4, 9]
     assert patience_grid(60).tolist() == list(range(1, 61))
+    assert 61 in patience_grid(61) and len(patience_grid(61)) < 60
     assert patience_grid(1000, points=4).tolist() == [1, 10, 100, 1000]
     assert {1, 777, 100_000} <= set(patience_grid(100_000, 777))
 
