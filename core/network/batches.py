@@ -34,5 +34,5 @@ def shuffled_batches(
     all_images, one_hot = load_digits()[0], np.eye(CLASSES, dtype=np.float32)
     batches = [slice(start, start + size) for start in range(0, rows.shape[2], size)]
     for epoch_rows, epoch_labels in zip(rows, labels, strict=True):
-        images, targets = all_images.take(epoch_rows, 0).mT, one_hot.take(epoch_labels, 0).mT.copy()
+        images, targets = all_images.take(epoch_rows, 0).mT, one_hot.take(epoch_labels, 0).mT
         yield [(images[:, :, batch], targets[:, :, batch]) for batch in batches]

@@ -7,7 +7,7 @@ epochs. An image is a column, with a 65th pixel that is always 1 and whose weigh
 import numpy as np
 
 from .digits import CLASSES, PIXELS
-from .speed import ZERO, largest, relu, total
+from .speed import constant, largest, relu, total
 
 
 class Weights:
@@ -27,9 +27,8 @@ def forward(weights: Weights, images: np.ndarray) -> tuple[np.ndarray, np.ndarra
     hidden = relu(weights.first @ images)  # (networks, units, images)
     logits = weights.second @ hidden  # (networks, digits, images)
     logits += weights.second_bias
-    logits -= largest(
-        logits, axis=1, keepdims=True
-    )  # changes no probability; `exp` cannot overflow
+    # This changes no probability, and `exp` can then not overflow.
+    logits -= largest(logits, axis=1, keepdims=True)
     return hidden, logits
 
 
@@ -44,12 +43,12 @@ def backward(weights: Weights, images: np.ndarray, targets: np.ndarray, gradient
     hidden, logits = forward(weights, images)
 
     error = softmax(logits) - targets  # the loss's derivative by the logits
-    error /= images.shape[-1]
+    error /= constant(images.shape[-1])
     np.matmul(error, hidden.mT, out=gradient.second)
     total(error, axis=2, keepdims=True, out=gradient.second_bias)
 
     hidden_error = weights.second.mT @ error
-    hidden_error *= hidden > ZERO  # ReLU passes error back only where it was active
+    hidden_error *= np.sign(hidden)  # ReLU's slope: 1 where it was active, else 0
     np.matmul(hidden_error, images.mT, out=gradient.first)
 
 

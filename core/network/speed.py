@@ -9,12 +9,10 @@ largest = np.maximum.reduce  # np.max, without its wrapper
 total = np.add.reduce  # np.sum, likewise
 
 
+@lru_cache(maxsize=64)
 def constant(value: float) -> np.ndarray:
     """NumPy would convert a plain float anew at every step."""
     return np.array(value, np.float32)
-
-
-ZERO = constant(0)
 
 
 def relu(values: np.ndarray) -> np.ndarray:

@@ -8,6 +8,11 @@ from contextlib import contextmanager, suppress
 from core.files.text import MEGABYTE
 
 _LARGE = 5 * MEGABYTE
+_MALLOC_OPTIONS = {
+    -8: 1,  # M_ARENA_MAX: one heap for all threads
+    -3: 2 * MEGABYTE,  # M_MMAP_THRESHOLD: anything larger is given back as soon as it is freed
+    -1: 16 * MEGABYTE,  # M_TRIM_THRESHOLD: so much may stay free, to be used again
+}
 when_short_of_memory: list[Callable[[], None]] = []
 _reading = threading.Lock()  # training does not wait for it
 
@@ -33,8 +38,6 @@ def give_back_memory() -> None:
 
 def keep_the_heap_small() -> None:
     """glibc would keep freed memory for each thread, and every visitor is a thread."""
-    most_heaps, size_that_is_freed_at_once = -8, -3  # M_ARENA_MAX and M_MMAP_THRESHOLD
     with suppress(OSError, AttributeError):
-        libc = ctypes.CDLL("libc.so.6")
-        libc.mallopt(most_heaps, 1)
-        libc.mallopt(size_that_is_freed_at_once, 2 * MEGABYTE)
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL("libc.so.6").mallopt(option, value)

@@ -57,4 +57,5 @@ def _prepare_process() -> str:
     use_one_thread()
     keep_the_heap_small()
     gc.freeze()  # the imported libraries are never garbage, so spare every collection the walk
+    gc.set_threshold(10_000)  # a rerun makes thousands of objects, and frees them by itself
     return f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"

@@ -1,4 +1,4 @@
-"""One thread trains for everybody, in the order asked: threads that train at once are slower."""
+"""Two threads train for everybody, in the order asked. More would only get in each other's way."""
 
 import threading
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from core.network.run import run_together
 from core.network.settings import Settings
 
 LARGEST_STACK = 16
+_THREADS = 2
 
 
 @dataclass(eq=False)
@@ -25,7 +26,7 @@ class Trainer:
     def __init__(self) -> None:
         self._queue: list[Job] = []
         self._changed = threading.Condition()
-        self._thread: threading.Thread | None = None
+        self._has_threads = False
 
     def join(self, job: Job) -> None:
         with self._changed:
@@ -33,9 +34,10 @@ class Trainer:
             if job.waiting == 1 and not job.result.running() and not job.result.done():
                 self._queue.append(job)
                 self._changed.notify()
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._work, name="trainer", daemon=True)
-                self._thread.start()
+            if not self._has_threads:
+                self._has_threads = True
+                for _ in range(_THREADS):
+                    threading.Thread(target=self._work, name="trainer", daemon=True).start()
 
     def leave(self, job: Job) -> None:
         with self._changed:
