@@ -29,6 +29,13 @@ SEARCH_NAMES = {
     "pruned": "pruning",
     "scouted": "scouting",
 }
+ENDINGS = {
+    "drawn": "drawn tree count",
+    "patience": "out of patience",
+    "ran out": "out of rounds",
+    "pruned": "pruned",
+    "budget": "out of time",
+}
 NO_LADDER = (
     "This recording is in format version 1, which holds no trial at another learning rate, so it "
     "cannot show scouting. Its test errors are estimated from the size of the test set."
@@ -173,9 +180,10 @@ def describe_decision(decision: Decision) -> list[str]:
     if winner := decision.winner:
         scores = [f"{METRIC_NAMES[name]} {score(name, own)}" for name, own in winner.test.items()]
         said.append(
-            f"Its winner is trial {winner.trial}, which patience {decision.patience} ends with "
-            f"{counted(winner.rounds, 'round')}: test {joined(scores)}. To refit it on training "
-            f"and validation rows together, use {counted(winner.refit_rounds, 'round')}."
+            f"The recommended search picks trial {winner.trial}, which patience "
+            f"{decision.patience} ends with {counted(winner.rounds, 'round')}: test "
+            f"{joined(scores)}. To refit it on training and validation rows together, use "
+            f"{counted(winner.refit_rounds, 'round')}."
         )
     return said
 

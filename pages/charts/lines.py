@@ -20,7 +20,9 @@ class Line:
     values: np.ndarray
 
 
-def spread_labels(values: np.ndarray, low: float, high: float, gap: float) -> np.ndarray:
+def spread_labels(
+    values: np.ndarray, low: float, high: float, gap: float | np.ndarray
+) -> np.ndarray:
     """Heights near `values` (lines, moments), at least the share `gap` of the axis apart."""
     heights = np.nan_to_num(values, nan=high).clip(low, high)
     order = np.argsort(-heights, axis=0)
@@ -31,7 +33,12 @@ def spread_labels(values: np.ndarray, low: float, high: float, gap: float) -> np
 
 
 def line_frame(
-    lines: list[Line], shown: np.ndarray, low: float, high: float, gap: float, overshoot: float = 10
+    lines: list[Line],
+    shown: np.ndarray,
+    low: float,
+    high: float,
+    gap: float | np.ndarray,
+    overshoot: float = 10,
 ) -> pd.DataFrame:
     """Values go at most `overshoot` axes beyond the axis: the browser cannot draw to 1e30."""
     values = np.array([line.values[shown] for line in lines])

@@ -124,3 +124,8 @@ def test_a_table_is_pointed_to_record_and_the_page_goes_on(open_page, table_file
 def test_the_command_on_show_is_one_that_runs_here(open_page):
     commands = [own.value for own in open_page("search", tab="Use it").code]
     assert any(" -m core record table.csv" in own for own in commands)
+
+
+def test_a_trial_that_was_never_pruned_is_not_marked_so(open_page, by_hand):
+    app = uploading(open_page("search", patience=2, pruning="usual"), by_hand)
+    assert chart_with(app, "curve")["ends"].name.tolist() == ["drawn tree count", "out of patience"]

@@ -34,9 +34,9 @@ def _spec(epochs: int, waits_for_start: bool) -> Spec:
         "scale": alt.Scale(domain=alt.expr("[1, max(clock, 12)]"), nice=False, zero=False),
         "axis": alt.Axis(title="Epoch", format="d", tickMinStep=1),
     }
-    zooming = f"[lerp([0, 0.15], min(clock / 12, 1)), lerp([{_HIGH}, 1.05], min(clock / 12, 1))]"
+    bottom, top = (f"lerp({ends}, min(clock / 12, 1))" for ends in ([0, 0.15], [_HIGH, 1.05]))
     y: Channel = {
-        "scale": alt.Scale(domain=alt.expr(zooming), nice=False, zero=False),
+        "scale": alt.Scale(domain=alt.expr(f"[{bottom}, {top}]"), nice=False, zero=False),
         "axis": alt.Axis(title="Loss"),
     }
     stop = alt.selection_point(name="stop", fields=["epoch"], on="never", clear=False)
@@ -44,9 +44,10 @@ def _spec(epochs: int, waits_for_start: bool) -> Spec:
         chart_of("curves")
         .transform_filter("datum.label == 'validation' && datum.check == ceil(clock)")
         .transform_calculate(
-            x="clock", y="lerp([datum.previous, datum.value], 1 + clock - datum.check)"
+            x="clock",
+            y=f"min(lerp([datum.previous, datum.value], 1 + clock - datum.check), {top})",
         )
-        .mark_circle(color=KEPT, size=200, opacity=1, clip=True)
+        .mark_circle(color=KEPT, size=200, opacity=1)
         .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y))
     )
     title = heading("ended ? 'Stopped at epoch ' + ceil(clock) : 'Epoch ' + ceil(clock)")
@@ -91,7 +92,9 @@ def show_unfolding(
         Line("validation", VALIDATION, run.validation.loss),
         Line("training", TRAINING, run.train.loss),
     ]
-    curves = line_frame(lines, np.arange(run.epochs_done), 0.2, _HIGH, gap=0.025)
+    epochs = np.arange(run.epochs_done)
+    label_gaps = np.interp(epochs, [0, 11], [0.06, 0.025])  # they shrink as the axis zooms in
+    curves = line_frame(lines, epochs, 0.2, _HIGH, label_gaps)
     show(
         _spec(run.epochs_done, waits_for_start),
         {"trained": run.epochs_done, "done": run.epochs_done},

@@ -6,9 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from core.search.compare.endings import Ending
 from core.stopping import History, value_at
 from core.thinning import points_to_draw
-from core.wording.search import SEARCH_NAMES
+from core.wording.search import ENDINGS
 
 from ..colours import VALIDATION
 from ..frame import (
@@ -55,7 +56,7 @@ def _spec() -> Spec:
     return to_spec(layers, 240)
 
 
-def show_trial(name: str, history: History, ends: dict[str, int]) -> None:
+def show_trial(name: str, history: History, ends: dict[str, Ending]) -> None:
     losses, best = history.values, history.best
     shown = np.union1d(points_to_draw(losses, best), np.arange(min(200, len(losses))))
     best_loss = value_at(losses, best)
@@ -72,8 +73,8 @@ def show_trial(name: str, history: History, ends: dict[str, int]) -> None:
         "ends": pd.DataFrame(
             {
                 "row": np.arange(len(ends)),
-                "ended": np.array(list(ends.values())),
-                "name": [f"{SEARCH_NAMES[key]} ends" for key in ends],
+                "ended": np.array([own.ended for own in ends.values()]),
+                "name": [ENDINGS[own.reason] for own in ends.values()],
                 "colour": [COLOURS[key] for key in ends],
             }
         ),

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
@@ -26,6 +27,7 @@ from .board import show_standings
 # The last two are random. In the address, they let a reload carry on as the same person.
 ROOM, _HOST, _PLAYER = text("room"), text("host"), text("player")
 rooms = Rooms()
+_shared_standings = lru_cache(maxsize=16)(standings)  # a whole room asks at the same moment
 
 
 def open_room() -> None:
@@ -137,8 +139,8 @@ def _play(found: Room, run: Run, places: Stage) -> None:
 
 
 def _reveal(found: Room, run: Run, own: int | None, places: Stage) -> None:
-    stops, best = sorted(found.stops.values()), best_epoch(run)
-    results = standings(run, stops)
+    stops, best = tuple(sorted(found.stops.values())), best_epoch(run)
+    results = _shared_standings(run, stops)
     show_reveal(run, results, stops, own, "The room")
     with places.answer:
         show_verdict(say.round_verdict(own, best) if own else say.room_verdict(stops, best))

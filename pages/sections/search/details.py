@@ -57,7 +57,7 @@ def _one_trial(view: View) -> None:
         for end in endings(replay, own, trial, view.trials, view.budget)
     ]
     with left:
-        as_drawn = {key: end.ended for key, end in found if end.ended and not end.learning_rate}
+        as_drawn = {key: end for key, end in found if end.ended and not end.learning_rate}
         show_trial(
             say.validation_name(recording.about.metric), replay.drawn.histories[trial], as_drawn
         )
