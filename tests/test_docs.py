@@ -54,7 +54,13 @@ def test_notebook_examples(env, tmp_path):
 def test_command_examples(env, tmp_path):
     script = "".join(re.findall(r"```sh\n(.*?)```", (DOCS / "commands.md").read_text(), re.DOTALL))
     printed = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=env, text=True)
-    for words in "lower in 10 of 10", "30 trials trained", "patience 50", "Recommended":
+    for words in (
+        "lower in 10 of 10",
+        "30 trials trained",
+        "patience 50",
+        "saved as",
+        "Use patience",
+    ):
         assert words in printed
 
 
@@ -72,7 +78,7 @@ def test_the_installed_app_shows_what_the_workshop_guide_promises(site, env, tmp
 
 
 def test_links_between_docs_lead_somewhere():
-    for page in [ROOT / "README.md", ROOT / "data/README.md", *DOCS.glob("*.md")]:
+    for page in [*ROOT.glob("*.md"), ROOT / "data/README.md", *DOCS.glob("*.md")]:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             file = page.parent / target if target else page
             assert file.exists(), (page, target)
