@@ -8,6 +8,7 @@ from charset_normalizer import from_bytes
 from ..errors import InputError
 
 MEGABYTE = 2**20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order, since most UTF-8 is valid cp1252 too
 
 
 def check_size(size: int, megabytes: int, what: str) -> None:
@@ -29,7 +30,10 @@ def read_file(path: Path, megabytes: int, what: str) -> bytes:
 def decode(content: bytes) -> str:
     """UTF-8, UTF-16 or cp1252 text, with every kind of line end turned into a newline."""
     # The threshold lets any text through, however full of progress bars and colour codes.
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
+    readings = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
+    )
+    found = min(readings, key=lambda own: _ENCODINGS.index(own.encoding), default=None)
     if found is None or "\0" in (text := str(found)):
         raise InputError("The file is binary, or text in another encoding than UTF-8 or UTF-16.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -219,3 +219,8 @@ def test_a_run_resumed_from_a_checkpoint_is_one():
 def test_what_is_unsure_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         choose(parse_log(text.encode()))
+
+
+def test_a_typeset_minus_sign():
+    printed = "epoch 1 val_loss: −1.5\nepoch 2 val_loss: −2.0\n"
+    assert parse_log(printed.encode())[0].values.tolist() == [-1.5, -2]

@@ -103,3 +103,10 @@ def test_nothing_is_left_in_duckdbs_shared_file_system():
     with pytest.raises(InputError):
         read('a,b\n"1,2\n3"x",4\n')
     assert not MemoryFileSystem.store
+
+
+@pytest.mark.parametrize(
+    "text", ["a −1.5\n" * 3, "é,€\n1,2", "损失 0.5", "charset=cp1252 Größe", "━━"]
+)
+def test_valid_utf_8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == decode(text.encode("utf-16")) == text

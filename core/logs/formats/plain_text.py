@@ -47,7 +47,7 @@ def _read_table(text: str) -> list[Series]:
 
 
 def read_printed(text: str) -> list[Series]:
-    text = _COLOUR_CODE.sub("", text).replace("\b", "").replace("\xa0", " ")
+    text = _COLOUR_CODE.sub("", text).replace("\b", "").replace("\xa0", " ").replace("−", "-")
     if text.count("Epoch ") > 2 * text.count("\n") + 2:  # pasting has lost the line ends
         text = text.replace(" Epoch ", "\nEpoch ", MOST_LINES)
     best: list[Series] = []

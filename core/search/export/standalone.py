@@ -180,8 +180,10 @@ def read_table(path: Path) -> pd.DataFrame:
         table = pd.read_parquet(path).reset_index(drop=True).astype("string")
     else:
         content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-        decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9)
-        text = io.StringIO(str(decoded.best()), newline=None).read()
+        order = ["utf_8", "utf_16", "cp1252"]
+        readings = from_bytes(content, cp_isolation=order, threshold=9, preemptive_behaviour=False)
+        decoded = min(readings, key=lambda own: order.index(own.encoding), default="")
+        text = io.StringIO(str(decoded), newline=None).read()
         head = [line for line in text[:200_000].splitlines() if line.strip(",;\t ")][:50]
 
         def width(separator: str) -> int:
