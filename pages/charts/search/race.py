@@ -29,7 +29,7 @@ from ..frame import (
 )
 from ..lines import spread_labels
 from ..playback import playback_handlers, playback_params, with_handlers
-from .looks import COLOURS, DECADES
+from .looks import COLOURS, DECADES, end_marks
 
 _RACE_BEGINS = 45  # of the playhead's 100
 _LABEL_ROOM = 74
@@ -75,7 +75,6 @@ def _trial_layers() -> list[Layer]:
         .transform_filter("!racing && facts.kept && facts.kept <= now")
         .encode(alt.X("kept:Q", **_X), alt.Y("kept_loss:Q", **_Y))
     )
-    is_late = "log(datum.round) > log(facts.rounds) / 2"
     return [
         curve.mark_line(color=VALIDATION, strokeWidth=3.5, clip=True),
         kept.mark_circle(color=KEPT, size=200, opacity=1),
@@ -86,15 +85,7 @@ def _trial_layers() -> list[Layer]:
             dy=-20,
             fontWeight=700,
         ),
-        ends.mark_rule(
-            strokeWidth=2, strokeDash=[6, 4], y=alt.expr("22 * datum.row"), y2=alt.expr("height")
-        ),
-        ends.mark_text(
-            y=alt.expr("10 + 22 * datum.row"),
-            fontWeight=700,
-            align=alt.expr(f"{is_late} ? 'right' : 'left'"),
-            dx=alt.expr(f"{is_late} ? -6 : 6"),
-        ).encode(text="name:N"),
+        *end_marks(ends),
     ]
 
 

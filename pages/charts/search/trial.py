@@ -24,7 +24,7 @@ from ..frame import (
     show,
     to_spec,
 )
-from .looks import COLOURS, DECADES, SCORE_AXIS
+from .looks import COLOURS, DECADES, SCORE_AXIS, end_marks
 
 
 @cache
@@ -34,19 +34,12 @@ def _spec() -> Spec:
         "axis": alt.Axis(title="Round (log scale)", format=",d", values=DECADES),
     }
     y: Channel = {"scale": FITTED, "axis": SCORE_AXIS}
-    ends = chart_of("ends").encode(alt.X("ended:Q", **x), OWN_COLOUR)
-    is_late = "log(datum.ended) > log(facts.rounds) / 2"
+    ends = chart_of("ends").encode(alt.X("round:Q", **x), OWN_COLOUR)
     layers = [
         chart_of("curve")
         .mark_line(color=VALIDATION, strokeWidth=3, clip=True)
         .encode(alt.X("round:Q", **x), alt.Y("loss:Q", **y)),
-        ends.mark_rule(strokeWidth=2, strokeDash=[6, 4]),
-        ends.mark_text(
-            y=alt.expr("10 + 20 * datum.row"),
-            fontWeight=700,
-            align=alt.expr(f"{is_late} ? 'right' : 'left'"),
-            dx=alt.expr(f"{is_late} ? -5 : 5"),
-        ).encode(text="name:N"),
+        *end_marks(ends),
         chart_of("facts")
         .transform_filter("facts.best")
         .mark_point(**DIAMOND)
@@ -73,7 +66,7 @@ def show_trial(name: str, history: History, ends: dict[str, Ending]) -> None:
         "ends": pd.DataFrame(
             {
                 "row": np.arange(len(ends)),
-                "ended": np.array([own.ended for own in ends.values()]),
+                "round": np.array([own.ended for own in ends.values()]),
                 "name": [ENDINGS[own.reason] for own in ends.values()],
                 "colour": [COLOURS[key] for key in ends],
             }
