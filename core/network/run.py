@@ -112,7 +112,8 @@ def run_together(stack: Sequence[Settings]) -> list[Run]:
     """Train runs that have the same `shape` as one stack, which costs far less than one by one."""
     splits = [make_split(settings, settings.seed) for settings in stack]
     seeds = [settings.seed for settings in stack]
-    snapshots = np.stack(list(train(stack[0], seeds, [split.train for split in splits])), axis=1)
+    by_epoch = list(train(stack[0], seeds, [split.train for split in splits]))
+    snapshots = map(np.array, zip(*by_epoch, strict=True))  # one network's at a time
     return list(map(scored_run, stack, splits, snapshots))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from core.network.run import run_together
 from core.network.settings import Settings
 
-LARGEST_STACK = 16
+LARGEST_STACK = 24
 _THREADS = 2
 
 

@@ -7,16 +7,16 @@ from tests.support.server import running_server
 
 FRAMES = """async player => {
   const chart = document.querySelector(player);
-  let changed = false, frames = 0;
+  let changed = false, frames = Array(9).fill(0);
   new MutationObserver(() => changed = true).observe(chart, {subtree: true, attributes: true});
   document.querySelector("input[name=restart]").click();
   const start = performance.now();
-  while (performance.now() - start < 6000) {
+  for (let second = 0; second < 9; second = Math.floor((performance.now() - start) / 1000)) {
     await new Promise(requestAnimationFrame);
-    frames += changed;
+    frames[second] += changed;
     changed = false;
   }
-  return frames / 6;
+  return frames.sort((a, b) => a - b)[4];  // the median, since a playback pauses on purpose
 }"""
 # From the key press until a painted frame shows the text.
 WATCH = """([player, text]) => {

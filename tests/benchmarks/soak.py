@@ -64,9 +64,9 @@ async def uploads(server, stack, label, address, batches):
 async def main(server):
     rng = random.Random(0)
     with memory_peaks(server.process.pid) as peaks:
-        for _ in range(20):
+        for _ in range(50):
             await asyncio.gather(*(mixed_visit(server, rng) for _ in range(10)))
-    print(f"200 mixed visits: peak {peaks['tree']:.0f} MB", flush=True)
+    print(f"500 mixed visits: peak {peaks['tree']:.0f} MB", flush=True)
 
     large = {name: make(LARGE) for name, make in ORDINARY.items()}
     large |= {name: piece * (LARGE // len(piece)) for name, piece in AWKWARD.items()}
