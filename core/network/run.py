@@ -137,5 +137,6 @@ def run_in_stages(settings: Settings) -> Iterator[Run]:
         if epoch == settings.epochs or thread_time() - started >= SECONDS_BETWEEN_YIELDS:
             latest = scored_run(settings, split, np.concatenate(unscored))
             so_far = so_far.followed_by(latest) if so_far else latest
+            unscored = []  # before yielding, since a paused generator keeps what it holds
             yield so_far
-            unscored, started = [], thread_time()
+            started = thread_time()

@@ -1,13 +1,13 @@
 """Reading a file takes several times its size for a moment, so files are read in turn."""
 
 import ctypes
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from core.files.text import MEGABYTE
 
-_LARGE = 5 * MEGABYTE
 _MALLOC_OPTIONS = {
     -8: 1,  # M_ARENA_MAX: one heap for all threads
     -3: 2 * MEGABYTE,  # M_MMAP_THRESHOLD: anything larger is given back as soon as it is freed
@@ -18,20 +18,25 @@ _reading = threading.Lock()  # training does not wait for it
 
 
 @contextmanager
-def turn_to_read(size: int = 0) -> Iterator[None]:
-    """For a file of a large `size`, whatever can be read again makes room first."""
+def turn_to_read(is_large: bool = False) -> Iterator[None]:
+    """For a large file, whatever can be read again makes room first."""
     with _reading:
-        if size > _LARGE:
+        if is_large:
             for forget in when_short_of_memory:
                 forget()
-            give_back_memory()
+            collect_garbage()
         try:
             yield
         finally:
-            give_back_memory()
+            _give_back_memory()
 
 
-def give_back_memory() -> None:
+def collect_garbage() -> None:
+    gc.collect()
+    _give_back_memory()
+
+
+def _give_back_memory() -> None:
     with suppress(OSError, AttributeError):
         ctypes.CDLL("libc.so.6").malloc_trim(0)
 

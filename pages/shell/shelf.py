@@ -9,7 +9,7 @@ from typing import Any
 from core.errors import InputError
 from core.files.text import MEGABYTE
 
-BUDGET = 52 * MEGABYTE
+BUDGET = 50 * MEGABYTE
 AWAY_SECONDS = 300  # longer than a phone's nap or a change of network
 FULL = "The server has no room for another upload just now. Try again in a few minutes."
 

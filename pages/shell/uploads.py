@@ -20,7 +20,7 @@ from core.errors import InputError
 from core.logs.reading import MOST_FILES
 
 from .address import Setting, go, switch
-from .memory import give_back_memory, turn_to_read
+from .memory import collect_garbage, turn_to_read
 from .shelf import FULL, Shelf
 from .text import plain
 from .upload_gate import NO_ROOM, TOO_MUCH, UploadGate
@@ -42,6 +42,7 @@ class Upload(Generic[Read]):
     kind: str  # "log" or "recording"
     read: Callable[[list[File]], tuple[Read, int]]  # gives its size in bytes too
     resets: Sequence[Setting[Any]]  # settings that were meant for the previous one
+    large_from: int = 0  # bytes; a compressed file of any size can unpack to the limit
 
     @property
     def held(self) -> Held[Read] | None:
@@ -80,8 +81,8 @@ class Upload(Generic[Read]):
         st.session_state.pop(f"{self.kind} error", None)
         try:
             given = files()
-            arrived = sum(len(content) for _, content in given)
-            with st.spinner(f"Reading the {self.kind}…"), turn_to_read(arrived):
+            is_large = sum(len(content) for _, content in given) > self.large_from
+            with st.spinner(f"Reading the {self.kind}…"), turn_to_read(is_large):
                 value, size = self.read(given)
             _shelf().put(_visitor(), self.kind, Held(name, value), size)
         except InputError as error:
@@ -160,7 +161,7 @@ def _shelf() -> Shelf:
             shelf.tidy()
             if gate:
                 gate.tidy()
-            give_back_memory()
+            collect_garbage()
 
     threading.Thread(target=keep_tidy, name="tidy uploads", daemon=True).start()
     return shelf

@@ -73,6 +73,8 @@ async def main(server):
     large["wide JSON"] = json.dumps({f"val_loss_{n}": [0.5] * 900 for n in range(2400)}).encode()
     largest = max(shipped_recordings().values(), key=lambda path: path.stat().st_size).read_bytes()
     async with AsyncExitStack() as stack:
+        await uploads(server, stack, "a recording", "/search", [[("a.parquet", largest)]])
+    async with AsyncExitStack() as stack:
         await uploads(
             server, stack, "ten 19 MB logs at once", "/your_run", [[("log", large["CSV"])]] * 10
         )

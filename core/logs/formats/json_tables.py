@@ -56,23 +56,23 @@ def _records(records: list[Any], path: str) -> Iterator[Table]:
     columns: dict[str, list[Any]] = {}
     # The list's own key matters only if it says something: "val", but not "log_history".
     prefix = "" if any(word in path for word in ("history", "log", "metrics")) else path
-
-    def add(row: int, record: dict[str, Any], parent: str) -> None:
-        for key, value in record.items():
-            if len(parent) > 1000:
-                raise InputError("The JSON's names are too long to be a training log's.")
-            if isinstance(value, dict):
-                add(row, value, f"{parent}{key}/")
-                continue
-            name = parent + key
+    for row, record in enumerate(records):
+        for name, value in _fields(record):
             if name not in columns:
                 check_width(len(columns) + 1, len(records))
                 columns[name] = [None] * len(records)
             columns[name][row] = value
-
-    for row, record in enumerate(records):
-        add(row, record, "")
     yield _table({n if is_position(n) else prefix + n: cells for n, cells in columns.items()})
+
+
+def _fields(record: dict[str, Any], parent: str = "") -> Iterator[tuple[str, Any]]:
+    if len(parent) > 1000:
+        raise InputError("The JSON's names are too long to be a training log's.")
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _fields(value, f"{parent}{key}/")
+        else:
+            yield parent + key, value
 
 
 def _holds_curve(node: Any) -> bool:

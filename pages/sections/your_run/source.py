@@ -6,6 +6,7 @@ from functools import lru_cache
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.files.text import MEGABYTE
 from core.logs.reading import MOST_MEGABYTES, parse_log, parse_logs
 from core.logs.series import Series, bytes_held
 from core.network.export import run_csv
@@ -33,7 +34,7 @@ def _read(files: list[File]) -> tuple[Log, int]:
     return Log(series), bytes_held(series)
 
 
-_UPLOAD = Upload("log", _read, resets=[CURVE, BETTER, WARM_UP, ONE_RUN])
+_UPLOAD = Upload("log", _read, resets=[CURVE, BETTER, WARM_UP, ONE_RUN], large_from=2 * MEGABYTE)
 
 
 @lru_cache(maxsize=1)
