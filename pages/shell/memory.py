@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from core.files.text import MEGABYTE
 
 _MALLOC_OPTIONS = {
-    -8: 1,  # M_ARENA_MAX: one heap for all threads
+    -8: 1,  # M_ARENA_MAX: no new heaps for new threads
     -3: 2 * MEGABYTE,  # M_MMAP_THRESHOLD: anything larger is given back as soon as it is freed
-    -1: 16 * MEGABYTE,  # M_TRIM_THRESHOLD: so much may stay free, to be used again
+    -1: 3 * MEGABYTE,  # M_TRIM_THRESHOLD: so much of a heap may stay free, to be used again
 }
 when_short_of_memory: list[Callable[[], None]] = []
 _reading = threading.Lock()  # training does not wait for it
