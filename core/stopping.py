@@ -132,7 +132,7 @@ class History:
 
     def _leader(self, improvements_seen: Any) -> np.ndarray:
         """0 until something has improved."""
-        return np.asarray(np.append(0, self.improvements)[improvements_seen])
+        return np.asarray(np.insert(self.improvements, 0, 0)[improvements_seen])
 
     @property
     def last_improvement(self) -> int:

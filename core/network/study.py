@@ -54,7 +54,7 @@ class StudiedRun(Stoppable):
         return (self._training or self._in_full.train).loss
 
     def test_at(self, epochs: np.ndarray) -> Scores:
-        known = np.append(0, self._scored)
+        known = np.insert(self._scored, 0, 0)
         places = known.searchsorted(epochs)
         if (known[places] == epochs).all():
             return self._test.at(places)
