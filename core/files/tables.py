@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -17,6 +18,7 @@ from .numbers import MISSING, Numbers, is_number, read_numbers, uses_decimal_com
 MOST_COLUMNS = 5000
 _HEAD_ROWS = 50
 _LONGEST_LINE = 1_000_000
+_using_the_database = threading.Lock()  # only its first connection can read from memory
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,8 @@ def _cells(text: str) -> list[pa.Array]:
                 f"The file has more than {MOST_COLUMNS:,} columns, which is the limit."
             )
     try:
-        with _database().cursor() as connection:
-            cells = connection.read_csv(
+        with _using_the_database:
+            cells = _database().read_csv(
                 io.BytesIO(text.encode()),
                 sep=separator,
                 # Every line is kept as text: left to guess, DuckDB drops rows that do not fit.
