@@ -166,6 +166,10 @@ def test_transformers(source, metric, steps, capsys):
     exec(advice.lines.code, names)
     checks = [row for row in first.state.log_history if "eval_loss" in row]
     assert (advice.lines.library, advice.checks) == ("Transformers", len(checks))
-    assert names["trainer"].state.best_global_step == checks[advice.kept - 1]["step"]
+    # The console prints four digits, so checks that differ can tie there.
+    shown = advice.series.values
+    alike = np.flatnonzero(shown == shown[advice.kept - 1]) if source == "console" else []
+    kept_steps = [checks[at]["step"] for at in (advice.kept - 1, *alike)]
+    assert names["trainer"].state.best_global_step in kept_steps
     assert names["trainer"].state.global_step == checks[advice.outcome.trained - 1]["step"]
     assert len(list(Path("out").iterdir())) <= 2
