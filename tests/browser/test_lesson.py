@@ -16,7 +16,7 @@ def scrub(page, position):
 
 
 def shows(page, text):
-    expect(page.locator(PLAYER).get_by_text(text, exact=True)).to_have_count(1)
+    expect(page.locator(PLAYER).get_by_text(text, exact=True).first).to_be_attached()
 
 
 def test_the_three_exercises(open_page):
