@@ -43,7 +43,7 @@ def test_axe_finds_nothing(open_page, address, theme):
 @pytest.mark.parametrize("tab", TABS[:2])
 def test_the_other_search_charts_draw(open_page, tab):
     chart = open_page(f"/search?tab={tab}").get_by_role("tabpanel").locator("svg.marks").first
-    expect(chart).to_contain_text("stopping")
+    expect(chart).to_contain_text("out of patience" if tab == "One+trial" else "stopping")
 
 
 def test_names_in_a_log_stay_text(open_page):
