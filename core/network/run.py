@@ -10,7 +10,7 @@ from ..stopping import History, Outcome, Rule, apply_rule
 from .digits import Examples, Split, make_split
 from .scoring import Scores, answers, score
 from .settings import Settings, Watch
-from .training import train
+from .training import train, weights_by_network
 
 SECONDS_BETWEEN_YIELDS = 0.15
 
@@ -112,8 +112,7 @@ def run_together(stack: Sequence[Settings]) -> list[Run]:
     """Train runs that have the same `shape` as one stack, which costs far less than one by one."""
     splits = [make_split(settings, settings.seed) for settings in stack]
     seeds = [settings.seed for settings in stack]
-    by_epoch = list(train(stack[0], seeds, [split.train for split in splits]))
-    snapshots = map(np.array, zip(*by_epoch, strict=True))  # one network's at a time
+    snapshots = weights_by_network(stack[0], seeds, [split.train for split in splits])
     return list(map(scored_run, stack, splits, snapshots))
 
 

@@ -12,7 +12,7 @@ from .digits import Split, make_split
 from .run import Result, Run, Stoppable, scored_run
 from .scoring import Scores, score
 from .settings import LIMITS, Settings, Watch
-from .training import train
+from .training import weights_by_network
 
 MOST_SEEDS = 100
 MOST_EFFORT = 130  # in default runs: about 3 s of CPU
@@ -62,8 +62,8 @@ class StudiedRun(Stoppable):
 
     @cached_property
     def _in_full(self) -> Run:
-        epochs = list(train(self._settings, [self.seed], [self._split.train]))
-        return scored_run(self._settings, self._split, np.concatenate(epochs))
+        (snapshots,) = weights_by_network(self._settings, [self.seed], [self._split.train])
+        return scored_run(self._settings, self._split, snapshots)
 
 
 def train_stack(
@@ -75,12 +75,11 @@ def train_stack(
 ) -> list[StudiedRun]:
     """Train seeds together. With `same_data`, only starting weights and batch order vary."""
     splits = [make_split(settings, settings.seed if same_data else seed) for seed in seeds]
-    epochs = list(train(settings, seeds, [split.train for split in splits]))
-    studied = []
-    for row, (seed, split) in enumerate(zip(seeds, splits, strict=True)):
-        snapshots = np.array([weights[row] for weights in epochs])
-        studied.append(StudiedRun(replace(settings, seed=seed), split, snapshots, watch, keep_best))
-    return studied
+    trained = weights_by_network(settings, seeds, [split.train for split in splits])
+    return [
+        StudiedRun(replace(settings, seed=seed), split, snapshots, watch, keep_best)
+        for seed, split, snapshots in zip(seeds, splits, trained, strict=True)
+    ]
 
 
 def study_in_stages(

@@ -36,3 +36,11 @@ def train(
                 else:
                     weights.flat += velocity
         yield weights.flat.copy()
+
+
+def weights_by_network(
+    settings: Settings, seeds: Sequence[int], examples: Sequence[Examples]
+) -> Iterator[np.ndarray]:
+    """Train to the end. Then give one network's weights at a time, a row per epoch."""
+    by_epoch = list(train(settings, seeds, examples))
+    return map(np.array, zip(*by_epoch, strict=True))

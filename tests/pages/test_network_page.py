@@ -1,7 +1,7 @@
 import pytest
 
 from core.network import run as run_module
-from core.network import study
+from core.network import training
 from core.network.run import run
 from core.network.settings import LIMITS, Settings
 from pages.charts.network import player
@@ -80,7 +80,7 @@ def test_a_mangled_address_falls_back_to_the_defaults(open_page):
 def test_changing_patience_never_trains_and_never_rebuilds_a_chart(open_page, monkeypatch):
     app = open_page(noise=20, seed=11, seeds=10)
     before = [spec for spec, _ in charts(app)]
-    for module in run_module, study:
+    for module in run_module, training:
         monkeypatch.setattr(module, "train", None)
     app.slider(key="patience").set_value(17).run()
     assert "Patience 17" in words(app)
