@@ -1,7 +1,7 @@
 from argparse import Namespace
 
 from ..logs.advice import advise
-from ..wording.logs import report
+from ..logs.wording import report
 from .output import Report
 
 

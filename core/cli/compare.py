@@ -3,6 +3,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..errors import InputError
+from ..search import wording as say
 from ..search.compare import Comparison, Difference, Means, compare
 from ..search.compare.comparison import article_comparison
 from ..search.compare.decision import Decision, decide
@@ -11,7 +12,6 @@ from ..search.export.script import search_script
 from ..search.recording import Recording, read_recording
 from ..search.replay import Replay, Stopping, Strategy, Tuning
 from ..search.replay.strategies import ARTICLE_PATIENCE
-from ..wording import search as say
 from .output import Report, table
 
 

@@ -7,9 +7,10 @@ from ..network.digits import make_split
 from ..network.patience import patience_effects
 from ..network.run import Stoppable
 from ..network.run import run as train_one
-from ..network.settings import MOST_PATIENCE, Rule, Settings
+from ..network.settings import MOST_PATIENCE, Settings
 from ..network.speed import use_one_thread
 from ..network.study import study, summarise
+from ..stopping import Rule
 from ..sweep import patience_grid
 from .output import Report, table
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..stopping import History, Outcome, Rule, apply_rule, value_at
-from ..wording import logs as say
+from . import wording as say
 from .choosing import Runs, by_run, choose, runs_of
 from .companions import Drop
 from .lines import Lines, lines_for

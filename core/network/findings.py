@@ -1,4 +1,4 @@
-"""What runs show, as facts. `wording.network` puts them into sentences."""
+"""What runs show, as facts. `wording` puts them into sentences."""
 
 import math
 from dataclasses import dataclass

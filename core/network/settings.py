@@ -5,9 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..errors import InputError
-from ..stopping import Rule
-
-__all__ = ["LIMITS", "MOST_PATIENCE", "RECIPES", "TEST_SIZE", "Rule", "Settings", "Watch"]
 
 Watch = Literal["validation_loss", "validation_accuracy", "training_loss"]
 

@@ -6,9 +6,10 @@ import subprocess
 
 from core.network.patience import patience_effects
 from core.network.run import run
-from core.network.settings import MOST_PATIENCE, Rule, Settings
+from core.network.settings import MOST_PATIENCE, Settings
 from core.network.speed import use_one_thread
 from core.network.study import affordable_seeds, stacks, study, summarise, train_stack
+from core.stopping import Rule
 from core.sweep import patience_grid
 from tests.support.reference import reference_loop
 from tests.support.server import CHECKOUT

@@ -6,6 +6,7 @@ import itertools
 import numpy as np
 import optuna
 
+from core.search import wording as say
 from core.search.compare.comparison import judge
 from core.search.compare.means import TOLERANCE, mean_over_orders, trial_orders, usual_budget
 from core.search.compare.overview import findings
@@ -13,7 +14,6 @@ from core.search.compare.race import course, times_sooner
 from core.search.recording import read_recording, shipped_recordings
 from core.search.replay import Replay, Scouting, Stopping
 from core.search.replay.strategies import RECOMMENDED, Leg
-from core.wording import search as say
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 PRUNERS = {

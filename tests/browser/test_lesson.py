@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from core.network.findings import STORY_SEED
 from core.network.run import run
-from core.network.settings import Rule, Settings
+from core.network.settings import Settings
+from core.stopping import Rule
 from tests.support.chromium import LAPTOP, PLAYER
 
 from .conftest import settle

@@ -9,6 +9,7 @@ import pytest
 import core
 from core import advise
 from core.errors import InputError
+from core.logs import wording as say
 from core.logs.reading import parse_log
 from core.logs.recommendation import excess, patience_from, recommend, trade_off
 from core.logs.review import saved_rule
@@ -17,7 +18,6 @@ from core.network.run import run
 from core.network.settings import Settings
 from core.network.study import study
 from core.stopping import History, Rule
-from core.wording import logs as say
 from tests.support.logs import EPOCHS, SCORE, TRAIN, VAL, csv
 
 NAN = float("nan")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
+from core.search import wording as say
 from core.search.compare import Means, compare
 from core.search.compare.comparison import article_comparison, interval, judge, ranking
 from core.search.compare.decision import decide, refit_rounds
@@ -12,7 +13,6 @@ from core.search.compare.overview import findings
 from core.search.compare.patiences import best_patience, enough_patience, means_by_patience
 from core.search.compare.race import Course, course, times_sooner
 from core.search.replay import Stopping, Tuning
-from core.wording import search as say
 from tests.support.recordings import FINISH, LADDER, THREE, alike, curve, replay_by_hand
 
 NAN, EQUAL = float("nan"), "no difference that can be told"

@@ -1,10 +1,10 @@
 import pytest
 
 from core.errors import InputError
-from core.network import rooms as rooms_module
-from core.network.game import Standing, standings, tally, timing
-from core.network.rooms import IDLE_SECONDS, UNUSED_SECONDS, Rooms
-from core.wording import game as say
+from core.game import rooms as rooms_module
+from core.game import wording as say
+from core.game.rooms import IDLE_SECONDS, UNUSED_SECONDS, Rooms
+from core.game.standings import Standing, standings, tally, timing
 from tests.support.runs import scripted_run
 
 RUN = scripted_run()

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.network import wording as say
+from core.network.exercises import EXERCISES
 from core.network.findings import STORY_SEED, choose_patience, training_longer
 from core.network.patience import patience_effects
 from core.network.run import run
 from core.network.settings import Settings
 from core.network.study import loss_band, summarise, train_stack
 from core.stopping import Rule
-from core.wording import network as say
-from core.wording.exercises import EXERCISES
 from tests.support.runs import scripted_run
 
 RUN = scripted_run()

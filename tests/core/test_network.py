@@ -11,7 +11,7 @@ from core.network.model import Weights, backward, forward, initial_weights
 from core.network.patience import patience_effects
 from core.network.run import run, run_in_stages, run_together
 from core.network.scoring import answers, score
-from core.network.settings import Rule, Settings
+from core.network.settings import Settings
 from core.network.study import (
     PUBLISHED_CROSS_CHECK,
     affordable_seeds,
@@ -19,7 +19,8 @@ from core.network.study import (
     summarise,
     train_stack,
 )
-from core.wording.network import WATCHED
+from core.network.wording import WATCHED
+from core.stopping import Rule
 from tests.support.reference import DIGITS, reference_loop
 
 

@@ -8,10 +8,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from core.network.game import PLAYER, Contestant, Standing, best_epoch
+from core.game.standings import PLAYER, Contestant, Standing, best_epoch
+from core.game.wording import contestant_name
 from core.network.run import Run
 from core.stopping import value_at
-from core.wording.game import contestant_name
 
 from ..colours import KEPT, NO_STOPPING, STOP, TRAINING, VALIDATION
 from ..frame import DIAMOND, OWN_COLOUR, Spec, chart_of, haloed, heading, show, to_spec

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.search.compare import Estimate
-from core.wording.search import SEARCH_NAMES
+from core.search.wording import SEARCH_NAMES
 
 from ..colours import INK, NO_STOPPING
 from ..frame import (

@@ -7,12 +7,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from core.phrases import duration
 from core.search.compare.endings import TellingTrial
 from core.search.compare.race import Course
+from core.search.wording import SEARCH_NAMES
 from core.stopping import value_at
 from core.thinning import points_to_draw
-from core.wording.common import duration
-from core.wording.search import SEARCH_NAMES
 
 from ..colours import INK, KEPT, NO_STOPPING, VALIDATION
 from ..frame import (

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from core.search.compare.endings import Ending
+from core.search.wording import ENDINGS
 from core.stopping import History, value_at
 from core.thinning import points_to_draw
-from core.wording.search import ENDINGS
 
 from ..colours import VALIDATION
 from ..frame import (

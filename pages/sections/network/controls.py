@@ -7,8 +7,8 @@ import streamlit as st
 
 from core.network.findings import NOISY, STORY_SEED
 from core.network.settings import LIMITS, MOST_PATIENCE, Settings, Watch
+from core.network.wording import WATCHED
 from core.stopping import Rule
-from core.wording.network import WATCHED
 
 from ...shell.address import Setting, choice, go, number, switch
 from ...shell.layout import control_row, unfold_button

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from core.network.exercises import EXERCISES, Exercise
 from core.network.run import Run
 from core.network.settings import Settings
 from core.stopping import Rule
-from core.wording.exercises import EXERCISES, Exercise
 
 from ...shell.address import Setting, choice, go
 from .controls import NOISE, PATIENCE, WHAT_IFS, View

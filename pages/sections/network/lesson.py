@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from core.network import wording as say
 from core.network.export import run_csv, run_file_name
 from core.network.findings import STORY_SEED, training_longer
 from core.network.run import Run
-from core.wording import network as say
 
 from ...shell.layout import download, show_verdict
 from .controls import View

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.network import wording as say
 from core.network.findings import NOISY, choose_patience
 from core.network.patience import patience_effects
 from core.network.run import Run, Stoppable
@@ -11,7 +12,6 @@ from core.network.settings import MOST_PATIENCE, Settings
 from core.network.study import PUBLISHED_CROSS_CHECK, affordable_seeds, loss_band, summarise
 from core.stopping import Rule
 from core.sweep import patience_grid
-from core.wording import network as say
 
 from ...charts.colours import KEPT, TEST, VALIDATION
 from ...charts.network.study import show_band, show_best_epochs, show_pairs

@@ -1,7 +1,7 @@
 """A round's table, alone or in a room."""
 
-from core.network.game import PLAYER, Contestant, Standing, Tally
-from core.wording import game as say
+from core.game import wording as say
+from core.game.standings import PLAYER, Contestant, Standing, Tally
 
 from ...shell.layout import show_table
 

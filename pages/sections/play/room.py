@@ -10,11 +10,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
-from core.network.game import PLAYER, best_epoch, round_settings, standings
-from core.network.rooms import MOST_PLAYERS, Room, Rooms
+from core.game import wording as say
+from core.game.rooms import MOST_PLAYERS, Room, Rooms
+from core.game.standings import PLAYER, best_epoch, round_settings, standings
 from core.network.run import Run
-from core.wording import game as say
-from core.wording.common import counted
+from core.phrases import counted
 
 from ...charts.play.reveal import show_reveal
 from ...charts.play.unfolding import show_unfolding

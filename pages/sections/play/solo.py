@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.network.game import (
+from core.game import wording as say
+from core.game.rooms import new_seed
+from core.game.standings import (
     HINDSIGHT,
     PLAYER,
     Contestant,
@@ -15,10 +17,8 @@ from core.network.game import (
     standings,
     tally,
 )
-from core.network.rooms import new_seed
 from core.network.run import Run
 from core.network.settings import LIMITS
-from core.wording import game as say
 
 from ...charts.play.reveal import show_reveal
 from ...charts.play.unfolding import show_unfolding

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
+from core.phrases import duration
+from core.search import wording as say
 from core.search.compare import Means
 from core.search.compare.means import mean_over_orders, usual_budget
 from core.search.recording import Recording, shipped_recordings
 from core.search.replay import Strategy
 from core.search.replay.strategies import ARTICLE_PATIENCE, PRUNING, named_strategies
-from core.wording import search as say
-from core.wording.common import duration
 
 from ...shell.address import choice, number, text
 from ...shell.layout import control_row, unfold_button

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
+from core.phrases import duration
+from core.search import wording as say
 from core.search.compare.comparison import compare_these
 from core.search.compare.endings import endings, winning_trial
 from core.search.compare.patiences import best_patience, enough_patience, means_by_patience
-from core.wording import search as say
-from core.wording.common import duration
 
 from ...charts.colours import KEPT, TEST, VALIDATION
 from ...charts.search.intervals import show_intervals

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from core.search import wording as say
 from core.search.compare.overview import OTHER_CAP, Findings, findings
 from core.search.recording import shipped_recordings
-from core.wording import search as say
 
 from ...shell.layout import show_finding, show_table
 from .controls import View

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from core.search import wording as say
 from core.search.compare.comparison import PUBLISHED_SECONDS_PER_TRIAL, article_comparison
 from core.search.compare.endings import telling_trial
 from core.search.compare.means import order_count
 from core.search.compare.race import course, times_sooner
 from core.search.replay import Tuning
 from core.search.replay.strategies import ARTICLE_PATIENCE
-from core.wording import search as say
 
 from ...charts.search.race import show_race
 from ...shell.layout import show_table, show_verdict

@@ -17,7 +17,7 @@ from core.search.recording import (
 )
 from core.search.recording.reading import read_about
 from core.search.replay import Replay
-from core.wording.search import recording_title
+from core.search.wording import recording_title
 
 from ...shell.memory import turn_to_read, when_short_of_memory
 from ...shell.uploads import MOST_MEGABYTES, File

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from core.cli.invocation import how_to_run
+from core.search import wording as say
 from core.search.compare.decision import decide
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
 from core.search.libraries import LIBRARIES
 from core.search.metrics import TASKS
-from core.wording import search as say
 
 from ...shell.address import choice
 from ...shell.layout import control_row, download, show_finding

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from core.logs import wording as say
 from core.logs.advice import Advice
 from core.logs.lines import LIBRARIES
 from core.logs.recommendation import trade_off
 from core.stopping import value_at
-from core.wording import logs as say
 
 from ...charts.colours import KEPT, VALIDATION
 from ...charts.sweep import show_sweep

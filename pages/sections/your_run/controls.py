@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from core.logs import wording as say
 from core.logs.advice import Advice, advise
 from core.logs.choosing import likeliest, offered
 from core.logs.review import saved_rule
 from core.logs.series import Series
 from core.stopping import Rule
-from core.wording import logs as say
 
 from ...shell.address import go
 from ...shell.layout import control_row

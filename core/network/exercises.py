@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..network.findings import NOISY, Change
-from ..network.run import Run
+from ..phrases import counted, describe_stop
 from ..stopping import Rule
-from .common import counted, describe_stop
+from .findings import NOISY, Change
+from .run import Run
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import listed
-from ..logs.diagnosis import has_gaps
-from ..logs.review import Review
-from ..logs.series import Series
-from ..logs.shapes import never_worsens
+from ..phrases import counted, describe_stop
 from ..stopping import Rule, value_at
-from .common import counted, describe_stop
+from .diagnosis import has_gaps
+from .review import Review
+from .series import Series
+from .shapes import never_worsens
 
 if TYPE_CHECKING:
-    from ..logs.advice import Advice
+    from .advice import Advice
 
 NO_VALIDATION = (
     "This log has no validation curve, and a training curve cannot show when to stop. "

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..network.game import END, HINDSIGHT, PLAYER, Contestant, Standing, Tally, timing
-from .common import counted
+from ..phrases import counted
+from .standings import END, HINDSIGHT, PLAYER, Contestant, Standing, Tally, timing
 
 
 def contestant_name(who: Contestant, player: str = "You") -> str:

@@ -1,4 +1,4 @@
-"""You be the rule: a player's stop, beside what the rules do on the same run."""
+"""A player's stop, beside what the rules do on the same run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from ..network.findings import NOISY
+from ..network.run import Run
+from ..network.settings import Settings
 from ..stopping import Rule, apply_rule, value_at
-from .findings import NOISY
-from .run import Run
-from .settings import Settings
 
 RIVAL_PATIENCES = (1, 5, 10)
 PLAYER, END, HINDSIGHT = "player", "end", "hindsight"

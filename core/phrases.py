@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..stopping import Outcome, Rule
+from .stopping import Outcome, Rule
 
 
 def counted(number: int, thing: str) -> str:

@@ -2,13 +2,13 @@
 
 import math
 
-from ..network.digits import CREDIT
-from ..network.findings import NOISY, Change, Choices, Longer, has_learned, peak_accuracy
-from ..network.run import Result, Run
-from ..network.settings import Watch
-from ..network.study import Summary
+from ..phrases import describe_stop, percent
 from ..stopping import Rule
-from .common import describe_stop, percent
+from .digits import CREDIT
+from .findings import NOISY, Change, Choices, Longer, has_learned, peak_accuracy
+from .run import Result, Run
+from .settings import Watch
+from .study import Summary
 
 WATCHED: dict[Watch, str] = {
     "validation_loss": "validation loss",

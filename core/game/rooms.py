@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
-from .settings import LIMITS, Settings
+from ..network.settings import LIMITS, Settings
 
 MOST_ROOMS, MOST_PLAYERS = 200, 500
 IDLE_SECONDS = 3 * 3600

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from ..search.compare import Difference, Estimate, Means
-from ..search.compare.comparison import ranking
-from ..search.compare.decision import Decision
-from ..search.compare.endings import Ending, TellingTrial
-from ..search.compare.overview import OTHER_CAP, Findings
-from ..search.libraries import LIBRARIES, Parameters
-from ..search.metrics import METRICS
-from ..search.recording import About, Recording
-from ..search.replay import Scouting, Stopping, Strategy, Tuning
-from .common import counted, duration, joined
+from ..phrases import counted, duration, joined
+from .compare import Difference, Estimate, Means
+from .compare.comparison import ranking
+from .compare.decision import Decision
+from .compare.endings import Ending, TellingTrial
+from .compare.overview import OTHER_CAP, Findings
+from .libraries import LIBRARIES, Parameters
+from .metrics import METRICS
+from .recording import About, Recording
+from .replay import Scouting, Stopping, Strategy, Tuning
 
 METRIC_NAMES = {
     "log_loss": "log loss",

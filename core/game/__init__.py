@@ -1,0 +1,1 @@
+"""You be the rule: a player stops a run by hand, alone or with a room."""

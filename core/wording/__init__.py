@@ -1,1 +1,0 @@
-"""Facts as plain sentences, a module per subject. Pages and commands say the same things."""
