@@ -2,8 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from .stopping import Outcome, Rule
+
+
+class Finding(NamedTuple):
+    headline: str
+    detail: str  # the figures that it stands on
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
 
 
 def counted(number: int, thing: str) -> str:

@@ -19,7 +19,7 @@ class Sweep:
 
 
 def sweep(histories: Sequence[History], patiences: np.ndarray) -> Sweep:
-    kept, trained = np.array([own.ends(patiences) for own in histories]).swapaxes(0, 1)
+    kept, trained = np.array([history.ends(patiences) for history in histories]).swapaxes(0, 1)
     best = np.array([[history.best or -1] for history in histories])
     return Sweep(patiences, kept, trained, kept != best)
 

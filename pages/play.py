@@ -1,6 +1,6 @@
 """Play: the visitor is the stopping rule, alone or with a whole room."""
 
-from pages.sections.play.room import ROOM, room
+from pages.sections.play.room import ROOM, in_a_room
 from pages.sections.play.solo import solo
 from pages.shell.layout import heading
 from pages.shell.router import show_page
@@ -13,7 +13,7 @@ def render() -> None:
         "validation loss will go no lower. Like any rule, you keep the best epoch that you saw.",
     )
     if ROOM.value:
-        room(status)
+        in_a_room(status)
     else:
         solo(status)
 

@@ -3,7 +3,7 @@
 from pages.sections.search.controls import controls
 from pages.sections.search.details import details
 from pages.sections.search.race import beside_the_article, race, results
-from pages.shell.layout import heading, stage
+from pages.shell.layout import heading, picture_and_answer
 from pages.shell.router import show_page
 
 
@@ -15,13 +15,13 @@ def render() -> None:
         "try many settings quickly, and finish only the best.",
     )
     view = controls()
-    places = stage()
+    places = picture_and_answer()
     with places.picture:
         race(view)
     with places.answer:
         results(view)
     with places.more:
-        beside_the_article(view)
+        beside_the_article()
     details(view)
 
 

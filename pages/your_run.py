@@ -9,7 +9,7 @@ from pages.sections.your_run.advice import (
 )
 from pages.sections.your_run.controls import advice_for
 from pages.sections.your_run.source import read_source
-from pages.shell.layout import heading, stage
+from pages.shell.layout import heading, picture_and_answer
 from pages.shell.router import show_page
 
 
@@ -22,7 +22,7 @@ def render() -> None:
     advice = advice_for(log)
     if advice is None:
         return
-    places = stage()
+    places = picture_and_answer()
     with places.picture:
         show_log(advice)
     with places.answer:

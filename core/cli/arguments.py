@@ -31,9 +31,9 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     def command(name: str, purpose: str) -> Callable[..., object]:
-        own = commands.add_parser(name, help=purpose, description=purpose)
-        own.add_argument("--json", action="store_true", help="print one JSON object")
-        return own.add_argument
+        subparser = commands.add_parser(name, help=purpose, description=purpose)
+        subparser.add_argument("--json", action="store_true", help="print one JSON object")
+        return subparser.add_argument
 
     add = command("digits", "Train the network on noisy digits and stop it early.")
     add("--recipe", choices=["lesson", "sklearn"], default="lesson")

@@ -4,10 +4,16 @@ from typing import Any
 
 from ..errors import InputError
 from ..search import wording as say
-from ..search.compare import Comparison, Difference, Means, compare
-from ..search.compare.comparison import article_comparison
-from ..search.compare.decision import Decision, decide
-from ..search.compare.means import mean_over_orders, order_count, usual_budget
+from ..search.compare import (
+    Comparison,
+    Difference,
+    Means,
+    article_comparison,
+    compare,
+    mean_over_orders,
+    usual_budget,
+)
+from ..search.decision import Decision, decide
 from ..search.export.script import search_script
 from ..search.recording import Recording, read_recording
 from ..search.replay import Replay, Stopping, Strategy, Tuning
@@ -32,19 +38,21 @@ def run(options: Namespace) -> Report:
 def report(
     replay: Replay, comparison: Comparison, decision: Decision, trials: int | None = None
 ) -> Report:
-    recording, named = replay.recording, comparison.strategies
-    tuning, stopping = named["tuned"], named["early_stopping"]
+    recording, strategies = replay.recording, comparison.strategies
+    tuning, stopping = strategies["tuned"], strategies["early_stopping"]
     assert isinstance(tuning, Tuning) and isinstance(stopping, Stopping)
     claim = article_comparison(replay, stopping.patience, tuning.most_trees, trials)
     budget = comparison.budget or usual_budget(replay, trials)
-    same_cpu = {key: mean_over_orders(replay, own, trials, budget) for key, own in named.items()}
+    same_cpu = {
+        name: mean_over_orders(replay, strategy, trials, budget)
+        for name, strategy in strategies.items()
+    }
 
-    lines = [say.describe_recording(recording)]
-    lines.append(f"Means over {order_count(recording.trials)} trial orders.")
+    lines = [say.describe_recording(recording), f"{say.trial_orders(recording)}."]
     if comparison.budget is None:
-        lines += ["", *_table("all their trials", comparison.means, named, recording)]
-    lines += ["", *_table("the same CPU", same_cpu, named, recording), ""]
-    lines += [say.article_claim(claim, stopping.patience)]
+        lines += ["", *_table("all their trials", comparison.means, strategies, recording)]
+    lines += ["", *_table("the same CPU", same_cpu, strategies, recording), ""]
+    lines += [say.article_claim(claim, stopping.patience, tuning.most_trees)]
     lines += [
         say.for_the_same_cpu(same_cpu, budget, recording),
         *say.out_of_trials(same_cpu, budget),
@@ -52,7 +60,7 @@ def report(
     lines += ["", *say.describe_decision(decision)]
     if decision.winner:
         lines += [f"  {line}" for line in say.parameter_lines(decision.winner.parameters)]
-    notes = [] if recording.ladder else [f"{say.NO_LADDER} To add them, see record's --reuse."]
+    notes = [] if recording.ladder else [f"{say.NO_LADDER} {say.HOW_TO_ADD_THE_LADDER}"]
     credit = [recording.about.credit] if recording.about.credit else []
     facts = _facts(recording, comparison, decision)
     facts |= {"article_claim_holds": claim.bears_out_the_article, "notes": notes}
@@ -60,7 +68,7 @@ def report(
 
 
 def _table(
-    given: str, means: dict[str, Means], named: dict[str, Strategy], recording: Recording
+    given: str, means: dict[str, Means], strategies: dict[str, Strategy], recording: Recording
 ) -> list[str]:
     about = recording.about
     tests = [f"test {say.METRIC_NAMES[metric]}" for metric in about.test_metrics]
@@ -68,30 +76,25 @@ def _table(
         [f"given {given}", "CPU seconds", "trials", "validation loss", *tests],
         [
             [
-                say.describe_strategy(named[key]),
-                f"{own.seconds:.1f}",
-                f"{own.trials:.0f}",
-                say.score(about.metric, own.validation_loss),
-                *map(say.score, about.test_metrics, own.test),
+                say.describe_strategy(strategies[name]),
+                f"{search.seconds:.1f}",
+                f"{search.trials:.0f}",
+                say.score(about.metric, search.validation_loss),
+                *(say.score(metric, score) for metric, score in search.test.items()),
             ]
-            for key, own in means.items()
+            for name, search in means.items()
         ],
     )
 
 
 def _facts(recording: Recording, comparison: Comparison, decision: Decision) -> dict[str, Any]:
-    keys = [f"test_{metric}" for metric in recording.about.test_metrics]
+    def as_test_keys(by_metric: dict[str, Any]) -> dict[str, Any]:
+        return {f"test_{metric}": value for metric, value in by_metric.items()}
 
-    def result(means: Means) -> dict[str, Any]:
-        own = asdict(means)
-        scores = dict(zip(keys, own.pop("test"), strict=True))
-        return own | scores
-
-    def difference(own: Difference) -> dict[str, Any]:
-        estimates = zip(
-            ["times_cheaper", *keys], [own.times_cheaper, *own.test.values()], strict=True
-        )
-        return {key: asdict(estimate) for key, estimate in estimates}
+    def flat(result: Means | Difference) -> dict[str, Any]:
+        fields = asdict(result)
+        test = fields.pop("test")
+        return fields | as_test_keys(test)
 
     return {
         "trials": recording.trials,
@@ -99,12 +102,12 @@ def _facts(recording: Recording, comparison: Comparison, decision: Decision) -> 
         "task": recording.about.task,
         "metric": recording.about.metric,
         "budget": comparison.budget,
-        "test_errors": dict(zip(keys, recording.test_errors.tolist(), strict=True)),
+        "test_errors": as_test_keys(recording.test_errors),
         "strategies": {
-            key: result(own) | asdict(comparison.strategies[key])
-            for key, own in comparison.means.items()
+            name: flat(means) | asdict(comparison.strategies[name])
+            for name, means in comparison.means.items()
         },
-        "against_tuned": {key: difference(own) for key, own in comparison.against_tuned.items()},
+        "against_tuned": {name: flat(gap) for name, gap in comparison.against_tuned.items()},
         "recommended": decision.recommended,
         "patience": decision.patience,
         "enough_patience": decision.enough_patience,

@@ -10,6 +10,7 @@ from ..network.run import run as train_one
 from ..network.settings import MOST_PATIENCE, Settings
 from ..network.speed import use_one_thread
 from ..network.study import study, summarise
+from ..network.wording import best_against_last
 from ..stopping import Rule
 from ..sweep import patience_grid
 from .output import Report, table
@@ -25,7 +26,7 @@ def run(options: Namespace) -> Report:
     runs: Sequence[Stoppable] = (
         study(settings, options.seeds) if options.seeds > 1 else [train_one(settings)]
     )
-    results = [each.result(rule) for each in runs]
+    results = [trained.result(rule) for trained in runs]
     summary = summarise(results)
     effects = patience_effects(runs, rule, patience_grid(MOST_PATIENCE))
     accuracies = effects.test_accuracy.mean(axis=0)
@@ -33,7 +34,7 @@ def run(options: Namespace) -> Report:
 
     rows = [
         {
-            "seed": each.seed,
+            "seed": trained.seed,
             "best_epoch": result.outcome.best,
             "kept_epoch": result.kept,
             "stop_epoch": result.outcome.stopped,
@@ -41,24 +42,14 @@ def run(options: Namespace) -> Report:
             "test_accuracy_kept": result.accuracy_kept,
             "test_accuracy_last": result.accuracy_last,
         }
-        for each, result in zip(runs, results, strict=True)
+        for trained, result in zip(runs, results, strict=True)
     ]
     lines = table(
         ["seed", "best", "kept", "stopped", "test at best", "test kept", "test at end"],
-        [
-            [
-                f"{v:.1%}" if isinstance(v, float) else "ran out" if v is None else v
-                for v in row.values()
-            ]
-            for row in rows
-        ],
+        [[_cell(value) for value in row.values()] for row in rows],
     )
     if summary and len(runs) > 1:
-        lines.append(
-            f"Best epoch {summary.best_epochs[0]} to {summary.best_epochs[1]}. Mean test accuracy "
-            f"{summary.accuracy_best:.1%} there and {summary.accuracy_last:.1%} at the end, "
-            f"lower in {summary.last_below_best} of {summary.seeds}."
-        )
+        lines.append(best_against_last(summary))
     facts = {
         "seconds": seconds,
         "runs": rows,
@@ -68,3 +59,10 @@ def run(options: Namespace) -> Report:
         ),
     }
     return Report(facts, [*lines, f"Computed in {seconds:.2f} s."])
+
+
+def _cell(value: float | None) -> str:
+    """A share, an epoch, or the stop of a run that never stopped."""
+    if value is None:
+        return "ran out"
+    return f"{value:.1%}" if isinstance(value, float) else str(value)

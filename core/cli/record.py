@@ -5,9 +5,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..errors import listed
+from ..search import wording as say
 from ..search.compare import compare
-from ..search.compare.decision import decide
+from ..search.decision import decide
 from ..search.recorder.dataset import Dataset, TableOptions, load_dataset
 from ..search.recorder.learners import learner_class
 from ..search.recorder.plan import Search
@@ -51,12 +51,11 @@ def run(options: Namespace) -> Report:
             reuse=options.reuse,
             on_progress=_ProgressBar(dataset, stack),
         )
-    replay, failures = Replay(recording), recording.failures
-    found = report(replay, compare(replay), decide(replay))
+    replay = Replay(recording)
+    compared = report(replay, compare(replay), decide(replay))
     facts = {"out": str(options.out), "trials": search.trials, "table": dataset.description}
-    lines = [f"{options.out}: {recording.trials} trials trained, {len(failures)} failed."]
-    lines += [f"Trial {number} failed: {error}" for number, error in failures.items()]
-    return Report(found.facts | facts, [*lines, "", *found.lines])
+    lines = [say.recorded(str(options.out), recording), *say.failed_trials(recording)]
+    return Report(compared.facts | facts, [*lines, "", *compared.lines])
 
 
 class _ProgressBar:
@@ -68,27 +67,11 @@ class _ProgressBar:
 
     def __call__(self, progress: Progress) -> None:
         if self._bar is None:
-            print(printable(_describe_table(self._dataset)), file=sys.stderr)
-            print(
-                f"Estimated time: about {tqdm.format_interval(progress.estimated_seconds)} for "
-                f"{progress.trials - progress.done} trials on {progress.workers} workers. "
-                "If it is stopped, the same command resumes it.",
-                file=sys.stderr,
-            )
+            table = say.describe_table(self._dataset.description, self._dataset.task)
+            interval = tqdm.format_interval(progress.estimated_seconds)
+            left = progress.trials - progress.done
+            print(printable(table), file=sys.stderr)
+            print(say.time_to_record(interval, left, progress.workers), file=sys.stderr)
             bar = tqdm(None, "Trials", progress.trials, initial=progress.done, smoothing=0)
             self._bar = self._stack.enter_context(bar)
         self._bar.update(progress.done - self._bar.n)
-
-
-def _describe_table(dataset: Dataset) -> str:
-    table = dataset.description
-    sizes = " / ".join(f"{rows:,}" for rows in table["split_rows"])
-    task = {
-        "binary": f"Positive class: {table.get('positive')!r}",
-        "multiclass": f"{len(dataset.classes)} classes",
-        "regression": "Regression",
-    }[dataset.task]
-    return (
-        f"{sizes} rows to train, validate and test. {task}. {len(table['features'])} features; "
-        f"categories: {listed(table['categories']) or 'none'}."
-    )

@@ -150,9 +150,11 @@ def _separator(text: str) -> str:
         return max(counts.values(), default=0)
 
     with_commas = [line for line in lines[:-1] if "," in line]
-    if with_commas and all(re.fullmatch(r"-?\d+,\d+([eE][-+]?\d+)?%?", own) for own in with_commas):
+    if with_commas and all(
+        re.fullmatch(r"-?\d+,\d+([eE][-+]?\d+)?%?", line) for line in with_commas
+    ):
         return ";"  # one column, with decimal commas
-    best = max("\t;|,", key=lambda own: lines_agreeing(own) * (1 if own == "," else 1.5))
+    best = max("\t;|,", key=lambda mark: lines_agreeing(mark) * (1 if mark == "," else 1.5))
     spaced = sum(bool(re.fullmatch(r"[-\d.e+]+( [-\d.e+]+)+", line[:2000])) for line in lines)
     return " " if spaced > max(lines_agreeing(best), len(lines) / 2) else best
 

@@ -33,7 +33,7 @@ def decode(content: bytes) -> str:
     readings = from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
     )
-    found = min(readings, key=lambda own: _ENCODINGS.index(own.encoding), default=None)
+    found = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if found is None or "\0" in (text := str(found)):
         raise InputError("The file is binary, or text in another encoding than UTF-8 or UTF-16.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

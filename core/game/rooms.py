@@ -43,7 +43,7 @@ class Rooms:
     def open(self) -> Room:
         with self._lock:
             self._rooms = {
-                c: room for c, room in self._rooms.items() if self._idle(room) < IDLE_SECONDS
+                code: room for code, room in self._rooms.items() if self._idle(room) < IDLE_SECONDS
             }
             if len(self._rooms) >= MOST_ROOMS:
                 self._close_an_unused_room()

@@ -1,7 +1,7 @@
 """A player's stop, beside what the rules do on the same run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 import numpy as np
@@ -43,18 +43,18 @@ def stopped_by_hand(run: Run, epoch: int) -> Standing:
 
 
 def mean_standing(standings: Sequence[Standing]) -> Standing:
-    return Standing(*np.mean([[s.epochs, s.kept, s.accuracy] for s in standings], axis=0).tolist())
+    return Standing(*np.mean([astuple(standing) for standing in standings], axis=0).tolist())
 
 
 def standings(run: Run, stops: Sequence[int]) -> dict[Contestant, Standing]:
     """`stops` are one player's epoch, or a whole room's, which count as their mean."""
-    end, found = run.epochs_done, dict[Contestant, Standing]()
+    end, table = run.epochs_done, dict[Contestant, Standing]()
     if stops:
-        found[PLAYER] = mean_standing([stopped_by_hand(run, epoch) for epoch in stops])
-    found |= {patience: _standing(run, Rule(patience), end) for patience in RIVAL_PATIENCES}
-    found[END] = _standing(run, Rule(end, keep_best=False), end)
-    found[HINDSIGHT] = stopped_by_hand(run, best_epoch(run))
-    return found
+        table[PLAYER] = mean_standing([stopped_by_hand(run, epoch) for epoch in stops])
+    table |= {patience: _standing(run, Rule(patience), end) for patience in RIVAL_PATIENCES}
+    table[END] = _standing(run, Rule(end, keep_best=False), end)
+    table[HINDSIGHT] = stopped_by_hand(run, best_epoch(run))
+    return table
 
 
 def best_epoch(run: Run) -> int:
@@ -70,7 +70,6 @@ def timing(stop: int, best: int) -> Timing:
 
 @dataclass(frozen=True)
 class Tally:
-    mean: Standing
     won: int  # rounds in which the player beat this contestant
     lost: int
 
@@ -78,9 +77,8 @@ class Tally:
 def tally(rounds: Sequence[dict[Contestant, Standing]]) -> dict[Contestant, Tally]:
     return {
         who: Tally(
-            mean_standing([each[who] for each in rounds]),
-            sum(each[PLAYER].beats(each[who]) for each in rounds),
-            sum(each[who].beats(each[PLAYER]) for each in rounds),
+            won=sum(played[PLAYER].beats(played[who]) for played in rounds),
+            lost=sum(played[who].beats(played[PLAYER]) for played in rounds),
         )
         for who in rounds[0]
     }

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..phrases import counted
-from .standings import END, HINDSIGHT, PLAYER, Contestant, Standing, Tally, timing
+from .rooms import Room
+from .standings import END, HINDSIGHT, PLAYER, Contestant, Standing, Tally, Timing, timing
 
 
 def contestant_name(who: Contestant, player: str = "You") -> str:
@@ -43,12 +44,33 @@ def room_verdict(stops: Sequence[int], best: int) -> str:
     )
 
 
-def timings(rounds: Sequence[tuple[int, int]]) -> str:
-    """Each round is a stop and its run's best epoch."""
-    counts = Counter(timing(*each) for each in rounds)
+def own_score(player: Standing) -> str:
+    return f"You score {player.accuracy:.1%}."
+
+
+def round_question(number: int) -> str:
+    return f"Round {number}: when would you stop?"
+
+
+def before_the_reveal(stop: int | None) -> str:
+    """With no stop, the player came when the round was full."""
+    return f"You stopped at epoch {stop}." if stop else "This round is full."
+
+
+def answers_so_far(room: Room) -> str:
+    return f"Room {room.code}: {counted(len(room.stops), 'answer')} in round {room.round}."
+
+
+def no_such_room(code: str) -> str:
+    return f"There is no room {code}. It may have closed, or the server may have restarted."
+
+
+def game_so_far(timings: Sequence[Timing]) -> str:
+    counts = Counter(timings)
     return (
-        f"After {counted(len(rounds), 'round')}: {counts['too soon']} too soon, "
-        f"{counts['in time']} well timed, {counts['too long']} too long."
+        f"After {counted(len(timings), 'round')}: {counts['too soon']} too soon, "
+        f"{counts['in time']} well timed, {counts['too long']} too long. Your tally is rounds won "
+        "and lost: the higher test accuracy wins, and at a tie the fewer epochs."
     )
 
 

@@ -1,2 +1,3 @@
-"""A training log to advice: `formats` reads series, `habits` and `names` say what they are,
-`choosing` picks the curve, and `advice` says what happened and what to do."""
+"""A training log to advice: `formats` reads series, `names` and `frameworks` say what they are,
+`choosing` picks the curve, `assessment` finds what happened and what to do, and `wording` says it.
+"""

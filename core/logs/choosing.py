@@ -1,8 +1,9 @@
 """Which series is the validation curve, and which are the same curve in other runs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import multimode
 
 import numpy as np
 
@@ -12,11 +13,15 @@ from .series import Series
 _ROLES = ["validation", "test", "unlabelled", "training", "bookkeeping"]
 
 
+def _preference(series: Series) -> tuple[int, ...]:
+    return _ROLES.index(series.meaning.role), *series.meaning.preference
+
+
 def offered(log: Sequence[Series]) -> list[Series]:
     """What a person might want to stop on, the likeliest first."""
     named = [series for series in log if series.label]
     metrics = [series for series in named if series.meaning.role != "bookkeeping"] or named
-    return sorted(metrics, key=lambda s: (_ROLES.index(s.meaning.role), s.meaning.rank))
+    return sorted(metrics, key=_preference)
 
 
 def by_run(log: Sequence[Series]) -> dict[str, list[Series]]:
@@ -30,37 +35,38 @@ def _likeliest_of_run(run: Sequence[Series]) -> list[Series]:
     """The series that are equally likely to be the validation curve. Never a training curve."""
     beside_training = any(series.meaning.role == "training" for series in run)
     roles = ["validation", "test"] if beside_training else ["validation", "test", "unlabelled"]
-    held_out = [s for s in run if s.label and s.meaning.role in roles]
+    held_out = [series for series in run if series.label and series.meaning.role in roles]
     curves = [series for series in held_out if len(series.values) > 1] or held_out
 
-    def order(series: Series) -> tuple[int, float]:
-        return roles.index(series.meaning.role), series.meaning.rank
-
-    first = min(map(order, curves), default=None)
-    return [series for series in curves if order(series) == first]
+    first = min(map(_preference, curves), default=None)
+    return [series for series in curves if _preference(series) == first]
 
 
 def likeliest(log: Sequence[Series]) -> list[Series]:
     """One series if the choice is plain: for several runs, the first that has their usual curve."""
-    each = [found for run in by_run(log).values() if (found := _likeliest_of_run(run))]
-    each = [found for found in each if len(found[0].values) > 1] or each
-    if len(each) < 2:
-        return each[0] if each else []
-    (usual, most), *rest = Counter(frozenset(map(_kind, own)) for own in each).most_common(2)
-    if rest and rest[0][1] == most:
-        return [series for found in each for series in found]
-    alike = [found for found in each if frozenset(map(_kind, found)) == usual]
-    return next((found for found in alike if not why_unusable(found[0])), alike[0])
+    per_run = [candidates for run in by_run(log).values() if (candidates := _likeliest_of_run(run))]
+    per_run = [candidates for candidates in per_run if len(candidates[0].values) > 1] or per_run
+    if len(per_run) < 2:
+        return per_run[0] if per_run else []
+    metrics = [frozenset(map(_role_and_metric, candidates)) for candidates in per_run]
+    usual, *equally_usual = multimode(metrics)
+    if equally_usual:
+        return [series for candidates in per_run for series in candidates]
+    alike = [
+        candidates for candidates, watched in zip(per_run, metrics, strict=True) if watched == usual
+    ]
+    return next((candidates for candidates in alike if not why_unusable(candidates[0])), alike[0])
 
 
-def _kind(series: Series) -> tuple[str, str]:
+def _role_and_metric(series: Series) -> tuple[str, str]:
     return series.meaning.role, series.meaning.metric
 
 
 def choose(log: Sequence[Series], name: str | None = None) -> Series:
     """The series of that name or, with none, the one validation curve. Else, an error says why."""
     candidates = likeliest(log) if name is None else _named(log, name)
-    if len(candidates) == 1 or (candidates and all(len(s.values) < 2 for s in candidates)):
+    are_single_checks = all(len(series.values) < 2 for series in candidates)
+    if len(candidates) == 1 or (candidates and are_single_checks):
         if problem := why_unusable(candidates[0]):
             raise InputError(problem)
         return candidates[0]
@@ -80,12 +86,16 @@ def _named(log: Sequence[Series], name: str) -> list[Series]:
     wanted = name.strip().casefold()
     found = (
         [series for series in log if series.name == name]
-        or [s for s in log if wanted in (s.name.casefold(), f"{s.run} - {s.label}".casefold())]
+        or [
+            series
+            for series in log
+            if wanted in (series.name.casefold(), f"{series.run} - {series.label}".casefold())
+        ]
         or [series for series in log if series.label.casefold() == wanted]
         or [series for series in offered(log) if wanted in series.name.casefold()]
     )
     in_every_run = len({series.run for series in found}) == len(found)
-    return found[:1] if in_every_run and len(set(map(_kind, found))) == 1 else found
+    return found[:1] if in_every_run and len(set(map(_role_and_metric, found))) == 1 else found
 
 
 def why_unusable(series: Series) -> str | None:
@@ -110,11 +120,17 @@ def runs_of(log: Sequence[Series], chosen: Series) -> Runs:
     for name, run in by_run(log).items():
         if name == chosen.run:
             continue
-        alike = [series for series in run if series.label and _kind(series) == _kind(chosen)]
+        alike = [
+            series
+            for series in run
+            if series.label and _role_and_metric(series) == _role_and_metric(chosen)
+        ]
         alike.sort(key=lambda series: series.label != chosen.label)
         if alike and not (problem := why_unusable(alike[0])):
             curves.append(alike[0])
-        elif alike or (problem := next((s.problem for s in run if not s.label), None)):
+        elif alike or (
+            problem := next((series.problem for series in run if not series.label), None)
+        ):
             left_out[name] = str(problem)
         elif name:  # columns that belong to no run are no run
             has = listed([series.label for series in offered(run)], 4)

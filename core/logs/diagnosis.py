@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from ..stopping import History, Rule
-from .companions import other_curves
 from .recommendation import excess
+from .related_series import other_curves
 from .series import Series
 
 Kind = Literal["overfits", "levels off", "still improving", "diverged", "already stopped early"]

@@ -1,7 +1,8 @@
-"""What the words in a name say about its numbers, whoever wrote it. See `habits` for the rest."""
+"""What the words in a name say about its numbers, whoever wrote it. `frameworks` has the rest."""
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Literal
 
@@ -13,7 +14,7 @@ _ROLE_WORDS: dict[Role, str] = {
     "test": "test testing tst 测试 测试集",
     "training": "train training learn trn tr 训练 训练集",
 }
-ROLES = {word: role for role, said in _ROLE_WORDS.items() for word in said.split()}
+ROLES = {word: role for role, spellings in _ROLE_WORDS.items() for word in spellings.split()}
 _BOOKKEEPING = re.compile(
     r"\b(lr|learning rate|runtime|time|timestamp|seconds?|sec|ms|elapsed|duration|grad|eta|gpu"
     r"|flos|memory|mem|tokens|momentum|size|count|support|examples|samples|remaining|passed"
@@ -23,6 +24,7 @@ _DERIVED = re.compile(r"\b(best|std|stdv|lowest|highest|scale|scaler)\b|\b(min|m
 _LOSS = re.compile(
     r"loss|entropy|损失|\b(nll|ce|bce|deviance|xent|neg(ative)? ?log ?lik\w*|multi ?class)\b"
 )
+_TOTAL_LOSS = re.compile(r"((total|mean|avg|average|epoch|batch) )?loss( (epoch|step|total|mean))?")
 _ERROR = re.compile(
     r"\b(r?mse|r?msle|s?mape|mae|l1|l2|m?error|err|perplexity|ppl|wer|cer|fid|huber|quantile"
     r"|poisson|brier|bpc|bpb|lpips|cost|nloglik|eer|hd95|tweedie|rmspe)\b"
@@ -33,6 +35,7 @@ _SCORE = re.compile(
     r"|ssim|top\d|kappa|mcc|correlation|pearson\w*|spearman\w*|exact match|reward|fitness|jaccard"
     r"|gini|pfound|likelihood|cider)\b"
 )
+_PARTIAL_SCORE = re.compile(r"precision|recall|(top|acc|prec) ?5")
 # scikit-learn's scorers negate a loss. "neg log likelihood" is itself a loss.
 _NEGATED = re.compile(r"\bneg (mean|root|median|max|log ?loss|brier|r?mse|mae)\b")
 _POSITION = re.compile(
@@ -48,12 +51,39 @@ _HYPERPARAMETER = re.compile(
 )
 
 
+class MetricKind(IntEnum):
+    """In the order in which people prefer to stop on them."""
+
+    TOTAL_LOSS = auto()
+    DETECTION_SCORE = auto()  # a detector's main score, which says more than a part of its loss
+    OTHER_LOSS = auto()
+    ERROR = auto()
+    SCORE = auto()
+    PARTIAL_SCORE = auto()  # such as precision or recall alone
+    UNKNOWN = auto()
+
+
 @dataclass(frozen=True)
 class Meaning:
     role: Role = "unlabelled"
     metric: str = ""  # the name without its run and role, as lower-case words
-    rank: float = 5  # among series of one role, the lowest is the usual thing to stop on
+    kind: MetricKind = MetricKind.UNKNOWN
     maximize: bool | None = None  # None: the name does not tell
+    library_stops_on_it: bool = False
+    is_secondary: bool = False  # of a single batch, or of a set that the library does not watch
+
+    @property
+    def preference(self) -> tuple[bool, bool, MetricKind]:
+        """A sort key. Among series of one role, the usual one to stop on comes first."""
+        return not self.library_stops_on_it, self.is_secondary, self.kind
+
+    @property
+    def is_main_loss(self) -> bool:
+        return self.kind is MetricKind.TOTAL_LOSS and not self.is_secondary
+
+    @property
+    def is_recognised(self) -> bool:
+        return self.role != "unlabelled" or self.kind is not MetricKind.UNKNOWN
 
 
 @lru_cache(maxsize=4096)
@@ -77,29 +107,26 @@ def role_of(name: str) -> Role:
 
 def meaning_of(name: str) -> Meaning:
     metric = " ".join(word for word in words(name).split() if word not in {*ROLES, "metrics"})
-    is_metric = _LOSS.search(metric) or _ERROR.search(metric) or _SCORE.search(metric)
+    kind = _kind_of(metric)
     derived = re.search(r"(?i)__(min|max)$", name[-5:]) or _DERIVED.search(metric)
-    if derived or is_position(name) or (_BOOKKEEPING.search(metric) and not is_metric):
-        return Meaning("bookkeeping", metric, 9)
-
-    rank: float
-    if _LOSS.search(metric):
-        whole = re.fullmatch(
-            r"((total|mean|avg|average|epoch|batch) )?loss( (epoch|step|total|mean))?", metric
-        )
-        rank, maximize = (0 if whole else 2), False
-    elif _ERROR.search(metric):
-        rank, maximize = 3, False
-    elif _SCORE.search(metric):
-        rank, maximize = (
-            (4 if not re.search(r"precision|recall|(top|acc|prec) ?5", metric) else 4.5),
-            True,
-        )
-    else:
+    if derived or is_position(name) or (kind is MetricKind.UNKNOWN and _BOOKKEEPING.search(metric)):
+        return Meaning("bookkeeping", metric, is_secondary=True)
+    if kind is MetricKind.UNKNOWN:
         return Meaning(role_of(name), metric)
-    per_batch = metric.endswith(" step") or metric.startswith("batch ")
-    negated = bool(_NEGATED.search(metric))
-    return Meaning(role_of(name), metric, rank + 6 * per_batch, maximize or negated)
+    is_score = kind in (MetricKind.SCORE, MetricKind.PARTIAL_SCORE)
+    maximize = is_score or bool(_NEGATED.search(metric))
+    is_per_batch = metric.endswith(" step") or metric.startswith("batch ")
+    return Meaning(role_of(name), metric, kind, maximize, is_secondary=is_per_batch)
+
+
+def _kind_of(metric: str) -> MetricKind:
+    if _LOSS.search(metric):
+        return MetricKind.TOTAL_LOSS if _TOTAL_LOSS.fullmatch(metric) else MetricKind.OTHER_LOSS
+    if _ERROR.search(metric):
+        return MetricKind.ERROR
+    if _SCORE.search(metric):
+        return MetricKind.PARTIAL_SCORE if _PARTIAL_SCORE.search(metric) else MetricKind.SCORE
+    return MetricKind.UNKNOWN
 
 
 def is_metric_label(cell: str) -> bool:
@@ -135,8 +162,8 @@ def names_a_run(name: str) -> bool:
 
 def describes_a_run(name: str) -> bool:
     """Columns that a table with one row per run has, and a curve has not."""
-    own = words(name)
-    return names_a_run(name) or bool(_ROW_OF_A_RUN.fullmatch(own) or _HYPERPARAMETER.fullmatch(own))
+    patterns = _RUN, _ROW_OF_A_RUN, _HYPERPARAMETER
+    return any(pattern.fullmatch(words(name)) for pattern in patterns)
 
 
 def split_run(name: str) -> tuple[str, str]:

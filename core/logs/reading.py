@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..files.text import check_size, read_file
-from . import habits
+from . import frameworks
 from .formats import read_series
 from .series import Series, check_width, unreadable
 
@@ -27,7 +27,7 @@ def parse_log(content: bytes, file_name: str = "") -> list[Series]:
     ['loss', 'val_loss']
     """
     check_size(len(content), MOST_MEGABYTES, "log")
-    return habits.interpret(read_series(content, PurePosixPath(file_name).name), file_name)
+    return frameworks.interpret(read_series(content, PurePosixPath(file_name).name), file_name)
 
 
 def read_log(*paths: str | os.PathLike[str]) -> list[Series]:
@@ -54,8 +54,8 @@ def _logs_in(path: Path) -> list[Path]:
         return [path]
     found: list[Path] = []
     for folder, folders, files in os.walk(path):
-        if habits.WHOLE_RUN_FILE in files:
-            folders[:], files = [], [habits.WHOLE_RUN_FILE]
+        if frameworks.WHOLE_RUN_FILE in files:
+            folders[:], files = [], [frameworks.WHOLE_RUN_FILE]
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for file in (Path(folder, name) for name in sorted(files)):
             is_metric = "metrics" in file.parent.parts[-2:] and not file.suffix  # MLflow's
@@ -78,7 +78,8 @@ def parse_logs(files: Sequence[File], from_folder: bool = False) -> list[Series]
     check_size(sum(len(content) for _, content in files), MOST_MEGABYTES, "log")
     files = _with_resumed_events_joined(files)
     if len(files) == 1:
-        return parse_log(files[0][1], files[0][0])
+        ((path, content),) = files
+        return parse_log(content, path)
 
     folders: dict[str, list[tuple[str, list[Series]]]] = defaultdict(list)
     failed, held = [], 0
@@ -90,9 +91,7 @@ def parse_logs(files: Sequence[File], from_folder: bool = False) -> list[Series]
             continue
         check_width(held := held + len(log))
         # A folder also holds settings and notes, whose numbers are no curves.
-        if not from_folder or any(
-            s.meaning.rank != 5 or s.meaning.role != "unlabelled" for s in log
-        ):
+        if not from_folder or any(series.meaning.is_recognised for series in log):
             folders[_run_folder(path)].append((name, log))
     if not folders:
         raise InputError(f"{failed[0].run}: {failed[0].problem}" if failed else "No file is a log.")
@@ -100,10 +99,13 @@ def parse_logs(files: Sequence[File], from_folder: bool = False) -> list[Series]
     found = []
     for logs in folders.values():
         if _are_parts_of_one_run([log for _, log in logs]):
-            shared = os.path.commonpath([name for name, _ in logs]) or logs[0][0]
+            names = [name for name, _ in logs]
+            shared = os.path.commonpath(names) or names[0]
             logs = [(shared, [series for _, log in logs for series in log])]
         is_alone = len(folders) == len(logs) == 1 and not failed
-        found += [own if is_alone else own.within(name) for name, log in logs for own in log]
+        found += [
+            series if is_alone else series.within(name) for name, log in logs for series in log
+        ]
     return found + failed
 
 
@@ -121,8 +123,8 @@ def _with_resumed_events_joined(files: Sequence[File]) -> list[File]:
 def _short_names(files: Sequence[File]) -> list[str]:
     """Each path without the folders that all share, and numbered if runs share a file name."""
     parts = [PurePosixPath(path).parts or ("pasted",) for path, _ in files]
-    shared = _shared_start([own[:-1] for own in parts])
-    names = ["/".join(own[shared:]) for own in parts]
+    shared = _shared_start([path[:-1] for path in parts])
+    names = ["/".join(path[shared:]) for path in parts]
     if len(set(names)) < len(names):
         return [f"{number}. {name}" for number, name in enumerate(names, start=1)]
     return names
@@ -135,15 +137,15 @@ def _shared_start(folders: list[tuple[str, ...]]) -> int:
 
 def _run_folder(path: str) -> str:
     folder = PurePosixPath(path).parent
-    while habits.PART_OF_A_RUN.fullmatch(folder.name):
+    while frameworks.PART_OF_A_RUN.fullmatch(folder.name):
         folder = folder.parent
     return str(folder)
 
 
 def _are_parts_of_one_run(logs: list[list[Series]]) -> bool:
     """No file has both a training and a held-out curve, and no curve is in two of them."""
-    curves = [[own for own in log if own.meaning.role != "bookkeeping"] for log in logs]
-    kinds = [{(own.meaning.role, own.meaning.metric) for own in log} for log in curves]
-    one_set_each = all(len({role for role, _ in own}) <= 1 for own in kinds)
+    curves = [[series for series in log if series.meaning.role != "bookkeeping"] for log in logs]
+    kinds = [{(series.meaning.role, series.meaning.metric) for series in log} for log in curves]
+    one_set_each = all(len({role for role, _ in of_file}) <= 1 for of_file in kinds)
     distinct = sum(map(len, kinds)) == len(set().union(*kinds))
-    return one_set_each and distinct and not any(own.run for log in logs for own in log)
+    return one_set_each and distinct and not any(series.run for log in logs for series in log)

@@ -81,13 +81,14 @@ class TradeOff:
 
 
 def trade_off(histories: Sequence[History], recommended: int, including: int) -> TradeOff:
-    largest = min(max(2 * recommended, 10), max(own.checks for own in histories))
+    largest = min(max(2 * recommended, 10), max(history.checks for history in histories))
     swept = sweep(histories, patience_grid(largest, including))
     saved = [
-        1 - trained / own.checks for own, trained in zip(histories, swept.trained, strict=True)
+        1 - trained / history.checks
+        for history, trained in zip(histories, swept.trained, strict=True)
     ]
     given_up = [
-        np.abs(np.append(np.nan, own.values)[kept] - value_at(own.values, own.best))
-        for own, kept in zip(histories, swept.kept, strict=True)
+        np.abs(np.append(np.nan, history.values)[kept] - value_at(history.values, history.best))
+        for history, kept in zip(histories, swept.kept, strict=True)
     ]
     return TradeOff(swept.patiences, np.mean(saved, axis=0), np.mean(given_up, axis=0))

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from ..files.tables import MOST_COLUMNS
+from ..stopping import Rule
 from .names import Meaning, position_unit
 
 MOST_CELLS = 5_000_000
@@ -30,6 +31,13 @@ def check_counts(text: str, limits: dict[str, int]) -> None:
             raise InputError(f"The log has more than {most:,} {what}, which is the limit.")
 
 
+class SavedRule(NamedTuple):
+    """How a run that was downloaded from the lesson was stopped."""
+
+    watched: str  # a series' label
+    rule: Rule
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     label: str  # as the log spells it
@@ -46,8 +54,8 @@ class Series:
     stopped_on: bool = False  # this is the curve that the library's own early stopping watches
     planned: int | None = None  # the epochs or rounds that the run was given
     ended_early: bool | None = None
-    rule: str = ""  # a run saved from the lesson carries its stopping rule
-    meaning: Meaning = field(default_factory=Meaning)  # filled in by `habits.interpret`
+    saved_rule: SavedRule | None = None
+    meaning: Meaning = field(default_factory=Meaning)  # filled in by `frameworks.interpret`
 
     @property
     def name(self) -> str:
@@ -57,8 +65,8 @@ class Series:
 
     def where(self, check: int) -> str:
         """The log's own numbers for a check, such as "epoch 8, step 120"."""
-        own = {name: numbers[check - 1] for name, numbers in self.positions.items()}
-        return ", ".join(f"{name} {n:.10g}" for name, n in own.items() if np.isfinite(n))
+        here = {name: numbers[check - 1] for name, numbers in self.positions.items()}
+        return ", ".join(f"{name} {at:.10g}" for name, at in here.items() if np.isfinite(at))
 
     def position(self, *units: str) -> np.ndarray | None:
         """Where each check stands, in the first of these units that the log counts in."""
@@ -93,6 +101,10 @@ def unreadable(label: str, problem: str, run: str = "") -> Series:
 
 def bytes_held(log: list[Series]) -> int:
     """Series of one table share their positions, which count once."""
-    arrays = [a for own in log for a in (own.values, own.rows, *own.positions.values())]
+    arrays = [
+        array
+        for series in log
+        for array in (series.values, series.rows, *series.positions.values())
+    ]
     sizes = {id(array): array.nbytes + 120 for array in arrays if array is not None}
-    return sum(sizes.values()) + sum(1000 + len(own.label) + len(own.run) for own in log)
+    return sum(sizes.values()) + sum(1000 + len(series.label) + len(series.run) for series in log)

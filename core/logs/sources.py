@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from . import habits
+from . import frameworks
 from .formats.json_log import read_document
 from .reading import parse_log, read_log
 from .series import Series
@@ -36,18 +36,22 @@ def as_series(log: Any) -> list[Series]:
     if not isinstance(log, list | tuple | np.ndarray) or not len(log):
         raise InputError(_NO_LOG)
 
-    if all(isinstance(own, Series) for own in log):
+    if all(isinstance(item, Series) for item in log):
         return list(log)
-    if all(isinstance(own, str | os.PathLike) for own in log):
+    if all(isinstance(item, str | os.PathLike) for item in log):
         return read_log(*log)
     if all(map(_is_number, log)):
-        return habits.interpret([Series("value", np.array(list(map(float, log))), form="numbers")])
-    if all(isinstance(own, Mapping) and any(map(_is_number, own.values())) for own in log):
+        return frameworks.interpret(
+            [Series("value", np.array(list(map(float, log))), form="numbers")]
+        )
+    if all(isinstance(item, Mapping) and any(map(_is_number, item.values())) for item in log):
         return _document(log)  # a record for each check
     if len(log) == 1:
         return as_series(log[0])
     return [
-        own.within(f"run {n}") for n, each in enumerate(log, start=1) for own in as_series(each)
+        series.within(f"run {number}")
+        for number, run in enumerate(log, start=1)
+        for series in as_series(run)
     ]
 
 
@@ -67,10 +71,10 @@ def _plain(node: Any) -> Any:
 
 
 def _document(log: Any, **stated: Any) -> list[Series]:
-    found = [replace(own, **stated) for own in read_document(_plain(log))]
+    found = [replace(series, **stated) for series in read_document(_plain(log))]
     if not found:
         raise InputError("The log holds no series of numbers, such as a loss for each epoch.")
-    return habits.interpret(found)
+    return frameworks.interpret(found)
 
 
 def _keras_history(log: Any) -> list[Series]:

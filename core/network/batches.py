@@ -29,8 +29,8 @@ def shuffled_batches(
 ) -> Iterator[list[tuple[np.ndarray, np.ndarray]]]:
     """Each epoch's batches: images (networks, 65, size), one-hot labels (networks, 10, size)."""
     pairs = list(zip(examples, orders, strict=True))
-    rows = np.stack([own.rows.astype(np.int16).take(order) for own, order in pairs], axis=1)
-    labels = np.stack([own.labels.astype(np.int8).take(order) for own, order in pairs], axis=1)
+    rows = np.stack([data.rows.astype(np.int16).take(order) for data, order in pairs], axis=1)
+    labels = np.stack([data.labels.astype(np.int8).take(order) for data, order in pairs], axis=1)
     all_images, one_hot = load_digits()[0], np.eye(CLASSES, dtype=np.float32)
     batches = [slice(start, start + size) for start in range(0, rows.shape[2], size)]
     for epoch_rows, epoch_labels in zip(rows, labels, strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..phrases import counted, describe_stop
+from ..phrases import Finding, counted, describe_stop
 from ..stopping import Rule
 from .findings import NOISY, Change
 from .run import Run
@@ -14,6 +14,12 @@ class Quiz:
     options: list[str]
     right: str
     explanation: str
+
+    def reply_to(self, answer: str) -> Finding:
+        if answer == self.right:
+            return Finding(f"Right: {self.right.lower()}.", self.explanation)
+        detail = f"You explanation: {answer.lower()}. {self.explanation}"
+        return Finding(f"Not quite: {self.right.lower()}.", detail)
 
 
 @dataclass(frozen=True)
@@ -53,26 +59,26 @@ def _wait_longer(run: Run) -> Quiz:
     change = Change(short.accuracy_kept, long.accuracy_kept)
     extra = counted(long.outcome.trained - short.outcome.trained, "more epoch")
     if long.kept == short.kept:
-        said = f"Patience 5 kept the same epoch, so {extra} bought nothing."
+        explanation = f"Patience 5 kept the same epoch, so {extra} bought nothing."
     else:
-        said = (
+        explanation = (
             f"{describe_stop(short.outcome, Rule(5), 'epoch')} For {extra}, the validation loss is "
             f"lower and test accuracy goes from {change.before:.1%} to {change.after:.1%}."
         )
         if change.points <= 0:
-            said += " A lower loss is not always a higher accuracy."
-    return Quiz(list(_DIRECTIONS.values()), _DIRECTIONS[change.direction], said)
+            explanation += " A lower loss is not always a higher accuracy."
+    return Quiz(list(_DIRECTIONS.values()), _DIRECTIONS[change.direction], explanation)
 
 
 def _clean_labels(run: Run) -> Quiz:
     result = run.result(Rule(10))
     change = Change(result.accuracy_kept, result.accuracy_last)
     extra = counted(run.epochs_done - result.outcome.trained, "more epoch")
-    said = (
+    explanation = (
         f"It costs {extra}, and test accuracy goes from {change.before:.1%} to {change.after:.1%}. "
         "Stopping is also insurance, since real labels are often worse than they look."
     )
-    return Quiz(list(_DIRECTIONS.values()), _DIRECTIONS[change.direction], said)
+    return Quiz(list(_DIRECTIONS.values()), _DIRECTIONS[change.direction], explanation)
 
 
 EXERCISES = (

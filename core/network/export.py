@@ -42,10 +42,10 @@ def run_file_name(settings: Settings, rule: Rule, watch: Watch = "validation_los
         "noise": f"{settings.noise:g}",
         "patience": rule.patience,
     }
-    for own, usual in (settings, Settings()), (rule, Rule()):
-        for name in (field.name for field in fields(own)):
-            if getattr(own, name) != getattr(usual, name):
-                named.setdefault(name, getattr(own, name))
+    for chosen, usual in (settings, Settings()), (rule, Rule()):
+        for name in (field.name for field in fields(chosen)):
+            if getattr(chosen, name) != getattr(usual, name):
+                named.setdefault(name, getattr(chosen, name))
     if watch != "validation_loss":
         named["watch"] = watch
     return (

@@ -48,7 +48,7 @@ def peak_accuracy(run: Run) -> float:
 
 
 @dataclass(frozen=True)
-class Longer:
+class LongerTraining:
     """What training on to the last epoch did, from the lowest validation loss or else halfway."""
 
     start: int
@@ -57,7 +57,7 @@ class Longer:
     test: Change
 
 
-def training_longer(run: Run) -> Longer | None:
+def training_longer(run: Run) -> LongerTraining | None:
     """None if the run diverged."""
     best, end = run.history(Rule()).best, run.epochs_done
     if best is None or math.isnan(run.test.accuracy[-1]):
@@ -67,11 +67,11 @@ def training_longer(run: Run) -> Longer | None:
         Change(value_at(scores.accuracy, start), value_at(scores.accuracy, end))
         for scores in (run.train, run.test)
     )
-    return Longer(start, end, training, test)
+    return LongerTraining(start, end, training, test)
 
 
 @dataclass(frozen=True)
-class Choices:
+class PatienceChoices:
     """The patience that each validation score would choose, and what it then scores."""
 
     by_loss: int
@@ -80,7 +80,7 @@ class Choices:
     test_accuracy: Change
 
 
-def choose_patience(effects: PatienceEffects) -> Choices | None:
+def choose_patience(effects: PatienceEffects) -> PatienceChoices | None:
     """None if no patience leaves a network that has learned."""
     sound = np.isfinite(effects.validation_loss).all(axis=1)
     if not sound.any():
@@ -91,8 +91,11 @@ def choose_patience(effects: PatienceEffects) -> Choices | None:
     )
     if not has_learned(accuracy.max()):
         return None
-    both = [loss.argmin(), accuracy.argmax()]
-    by_loss, by_accuracy = effects.patiences[both].tolist()
+    by_loss, by_accuracy = loss.argmin(), accuracy.argmax()
     small = SMALL if sound.sum() == 1 else SMALL_FOR_SEEDS
-    changes = (Change(float(own[both[0]]), float(own[both[1]]), small) for own in (accuracy, test))
-    return Choices(by_loss, by_accuracy, *changes)
+    return PatienceChoices(
+        int(effects.patiences[by_loss]),
+        int(effects.patiences[by_accuracy]),
+        Change(float(accuracy[by_loss]), float(accuracy[by_accuracy]), small),
+        Change(float(test[by_loss]), float(test[by_accuracy]), small),
+    )

@@ -26,14 +26,14 @@ class PatienceEffects:
 def patience_effects(
     runs: Sequence[Stoppable], rule: Rule, patiences: np.ndarray, watch: Watch = "validation_loss"
 ) -> PatienceEffects:
-    swept = sweep([each.history(rule, watch) for each in runs], patiences)
+    swept = sweep([run.history(rule, watch) for run in runs], patiences)
     pairs = list(zip(runs, swept.kept, strict=True))
-    validation = [each.validation.at(kept) for each, kept in pairs]
+    validation = [run.validation.at(kept) for run, kept in pairs]
     return PatienceEffects(
         patiences,
         swept.trained,
         swept.misses_best,
         np.array([scores.loss for scores in validation]),
         np.array([scores.accuracy for scores in validation]),
-        np.array([each.test_at(kept).accuracy for each, kept in pairs]),
+        np.array([run.test_at(kept).accuracy for run, kept in pairs]),
     )

@@ -31,14 +31,16 @@ class Scores:
 def score(snapshots: np.ndarray, examples: Examples) -> Scores:
     count = len(examples.rows)
     labelled = examples.labels * count + np.arange(count)  # each image's own logit, flattened
-    own, total = np.empty((2, len(snapshots), count), np.float32)
+    label_logit, total = np.empty((2, len(snapshots), count), np.float32)
     with np.errstate(all="ignore"):
         for block, logits in _logits(snapshots, examples):
-            logits.reshape(len(logits), -1).take(labelled, axis=1, out=own[block], mode="clip")
+            logits.reshape(len(logits), -1).take(
+                labelled, axis=1, out=label_logit[block], mode="clip"
+            )
             np.exp(logits, out=logits).sum(axis=1, out=total[block])
-        loss = (np.log(total) - own).mean(axis=1).astype(float)
+        loss = (np.log(total) - label_logit).mean(axis=1).astype(float)
     usable = np.isfinite(loss)
-    accuracy = np.count_nonzero(own == 0, axis=1) / count  # the largest logit is 0
+    accuracy = np.count_nonzero(label_logit == 0, axis=1) / count  # the largest logit is 0
     return Scores(np.where(usable, loss, np.nan), np.where(usable, accuracy, np.nan))
 
 

@@ -96,7 +96,7 @@ def study(settings: Settings, count: int) -> list[StudiedRun]:
     """Many seeds. A stack spends most of its time outside the GIL, so two run at once."""
     with ThreadPoolExecutor(2) as pool:
         trained = pool.map(partial(train_stack, settings), stacks(settings, count))
-        return [each for stack in trained for each in stack]
+        return [run for stack in trained for run in stack]
 
 
 @dataclass(frozen=True)
@@ -123,13 +123,17 @@ class Summary(BestAgainstLast):
 
 def summarise(results: Sequence[Result]) -> Summary | None:
     """None if every seed diverged."""
-    sound = [r for r in results if np.isfinite([r.accuracy_kept, r.accuracy_last]).all()]
+    sound = [
+        result
+        for result in results
+        if np.isfinite([result.accuracy_kept, result.accuracy_last]).all()
+    ]
     if not sound:
         return None
-    best, kept, last = np.array(
-        [(r.accuracy_best, r.accuracy_kept, r.accuracy_last) for r in sound]
-    ).T
-    epochs = [r.outcome.best for r in sound if r.outcome.best]
+    best = np.array([result.accuracy_best for result in sound])
+    kept = np.array([result.accuracy_kept for result in sound])
+    last = np.array([result.accuracy_last for result in sound])
+    epochs = [result.outcome.best for result in sound if result.outcome.best]
     return Summary(
         seeds=len(sound),
         best_epochs=(min(epochs), max(epochs)),
@@ -144,5 +148,5 @@ def summarise(results: Sequence[Result]) -> Summary | None:
 
 def loss_band(runs: Sequence[Stoppable]) -> np.ndarray:
     """The 5th, 50th and 95th percentile of validation loss at each epoch. Diverged is highest."""
-    losses = np.nan_to_num([each.validation.loss for each in runs], nan=1e6)
+    losses = np.nan_to_num([run.validation.loss for run in runs], nan=1e6)
     return np.asarray(np.percentile(losses, [5, 50, 95], axis=0))

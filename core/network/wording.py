@@ -1,20 +1,47 @@
 """What is said about the network's runs. Every claim is computed from the figures beside it."""
 
 import math
+from typing import NamedTuple
 
-from ..phrases import describe_stop, percent
+from ..phrases import Finding, describe_stop, percent
 from ..stopping import Rule
 from .digits import CREDIT
-from .findings import NOISY, Change, Choices, Longer, has_learned, peak_accuracy
+from .findings import (
+    NOISY,
+    STORY_SEED,
+    Change,
+    LongerTraining,
+    PatienceChoices,
+    has_learned,
+    peak_accuracy,
+    training_longer,
+)
 from .run import Result, Run
 from .settings import Watch
-from .study import Summary
+from .study import BestAgainstLast, Summary
 
 WATCHED: dict[Watch, str] = {
     "validation_loss": "validation loss",
     "validation_accuracy": "validation accuracy",
     "training_loss": "training loss",
 }
+
+THE_IDEA = """\
+An **epoch** is one pass over the training images. After each, the network is scored on \
+**validation** images that it never trains on. **Loss** is how wrong it is.
+
+A new lowest validation loss saves the weights and resets a counter. When the counter reaches the \
+**patience**, training stops and the saved weights are **kept**. The **best** epoch may come \
+later, but the rule never sees the thin part of the curve.
+
+Strokes that many images share are learned first, and both losses fall. A wrong label fits no \
+pattern, so the network must **memorise** that one image, which comes late. That misleads it about \
+new images, so the validation loss turns upward."""
+WHAT_A_SEED_IS = (
+    f"Picks the images, the wrong labels and the starting weights. Seed {STORY_SEED} was chosen "
+    "because it shows the lesson clearly. Try others."
+)
+ABOUT_THE_STORY_SEED = f"Seed {STORY_SEED} was chosen because it tells the story well."
 
 
 def verdict(run: Run, rule: Rule, watch: Watch = "validation_loss") -> str:
@@ -36,14 +63,13 @@ def verdict(run: Run, rule: Rule, watch: Watch = "validation_loss") -> str:
 def _never_learned(run: Run, peak: float) -> str:
     if math.isnan(peak):
         return "This run diverged in its first epoch. Lower the learning rate under What if."
-    said = (
+    sentence = (
         f"This network barely learns: its best test accuracy is {peak:.1%}, and a guess gets 10%."
     )
     if run.settings.noise >= 80:
-        return (
-            f"{said} With {run.settings.noise:g}% of the labels redrawn, there is little to learn."
-        )
-    return f"{said} Try another learning rate, or more hidden units."
+        cause = f"With {run.settings.noise:g}% of the labels redrawn, there is little to learn."
+        return f"{sentence} {cause}"
+    return f"{sentence} Try another learning rate, or more hidden units."
 
 
 def against_the_end(result: Result) -> str:
@@ -62,27 +88,32 @@ def against_the_end(result: Result) -> str:
     )
 
 
-def longer_is_better(longer: Longer | None, noise: float) -> str:
+def longer_is_better(longer: LongerTraining | None, noise: float) -> str:
     """The evidence of one run on "training for longer always gives a better model"."""
     if longer is None:
         return "This run diverged, so its last epoch is no model at all."
     training, test = longer.training, longer.test
     how = {"up": "better", "same": "about as well", "down": "worse"}
-    said = (
+    sentence = (
         f"From epoch {longer.start} to {longer.end} of this run, training accuracy goes from "
         f"{training.before:.1%} to {training.after:.1%} and test accuracy from {test.before:.1%} "
         f"to {test.after:.1%}. Longer training fitted the training data "
         f"{how[training.direction]}, and new data {how[test.direction]}."
     )
     if test.direction != "down" and noise < NOISY:
-        return f"{said} Noisy labels give a counterexample."
-    return said if test.direction == "down" else f"{said} So this run is no counterexample."
+        return f"{sentence} Noisy labels give a counterexample."
+    return sentence if test.direction == "down" else f"{sentence} So this run is no counterexample."
 
 
-def loss_against_accuracy(choices: Choices | None) -> tuple[str, str]:
-    """The finding, and the figures that it stands on."""
+def true_or_false(guess: bool, run: Run) -> Finding:
+    """The reply to a guess at "training for longer always gives a better model"."""
+    evidence = longer_is_better(training_longer(run), run.settings.noise)
+    return Finding("It is false." if guess else "Right, it is false.", evidence)
+
+
+def loss_against_accuracy(choices: PatienceChoices | None) -> Finding:
     if choices is None:
-        return (
+        return Finding(
             "No patience helps here:",
             "none leaves a network that does much better than a guess.",
         )
@@ -92,22 +123,24 @@ def loss_against_accuracy(choices: Choices | None) -> tuple[str, str]:
         f"of {validation.before:.1%}"
     )
     if validation.direction == "same":
-        return (
+        return Finding(
             "Here loss and accuracy agree.",
             f"{by_loss}, about as high as any patience gives. It scores {test.before:.1%} on test.",
         )
-    return (
+    return Finding(
         "The lowest loss is not the best accuracy here.",
         f"{by_loss}; patience {choices.by_accuracy} gives {validation.after:.1%}. "
         f"On test they score {test.before:.1%} and {test.after:.1%}.",
     )
 
 
-def study_finding(summary: Summary | None) -> tuple[str, str]:
+def study_finding(summary: Summary | None) -> Finding:
     if summary is None:
-        return "Every seed diverged.", "Lower the learning rate."
+        return Finding("Every seed diverged.", "Lower the learning rate.")
     if not has_learned(summary.accuracy_kept):
-        return "These networks barely learn:", f"they score {summary.accuracy_kept:.1%} on average."
+        return Finding(
+            "These networks barely learn:", f"they score {summary.accuracy_kept:.1%} on average."
+        )
     first, last = summary.best_epochs
     epochs = f"is {first} in all" if first == last else f"ranges from {first} to {last}"
     figures = (
@@ -117,24 +150,55 @@ def study_finding(summary: Summary | None) -> tuple[str, str]:
     if summary.diverged:
         figures += f" {summary.diverged} more diverged."
     share = f"{summary.last_below_kept} of {summary.seeds}"
-    return f"Training to the end scores lower than stopping in {share} seeds:", figures
+    return Finding(f"Training to the end scores lower than stopping in {share} seeds:", figures)
 
 
-def figures(run: Run, result: Result) -> list[tuple[str, str, str]]:
-    """Each figure's name, value and note."""
-    wrong, memorised = len(run.mislabelled.rows), run.memorised
-    at_kept = memorised[result.kept - 1] if result.kept else 0
+def best_against_last(summary: BestAgainstLast) -> str:
+    first, last = summary.best_epochs
+    return (
+        f"Best epoch {first} to {last}. Mean test accuracy {summary.accuracy_best:.1%} there and "
+        f"{summary.accuracy_last:.1%} at the end, lower in {summary.last_below_best} of "
+        f"{summary.seeds}."
+    )
+
+
+def study_cut_short(seeds: int) -> str:
+    return f"These settings are slow to train, so the study stops at {seeds} seeds."
+
+
+def how_to_read_the_sweep(seeds: int, missing_the_best: int) -> str:
+    """With no `seeds`, the sweep is of one run."""
+    lines = "This run only; train more seeds above."
+    if seeds:
+        lines = (
+            f"Solid: mean of {seeds} seeds, in {missing_the_best} of which your patience misses "
+            "the best epoch. Dashed: this run."
+        )
+    return f"{lines} The dot is your patience. Choose on validation; test scores are for hindsight."
+
+
+class Figure(NamedTuple):
+    name: str
+    value: str
+    note: str
+
+
+def figures(run: Run, result: Result) -> list[Figure]:
+    accuracy_last = f"{percent(result.accuracy_last)} at the end"
+    saved = run.epochs_done - result.outcome.trained
     return [
-        (
-            "Test accuracy",
-            percent(result.accuracy_kept),
-            f"{percent(result.accuracy_last)} at the end",
-        ),
-        ("Memorised", f"{at_kept} of {wrong}", f"{memorised[-1]} at the end")
-        if wrong
-        else ("Memorised", "0", "no wrong labels"),
-        ("Epochs saved", str(run.epochs_done - result.outcome.trained), f"of {run.epochs_done}"),
+        Figure("Test accuracy", percent(result.accuracy_kept), accuracy_last),
+        _memorised(run, result.kept),
+        Figure("Epochs saved", str(saved), f"of {run.epochs_done}"),
     ]
+
+
+def _memorised(run: Run, kept: int | None) -> Figure:
+    wrong = len(run.mislabelled.rows)
+    if not wrong:
+        return Figure("Memorised", "0", "no wrong labels")
+    at_kept = run.memorised[kept - 1] if kept else 0
+    return Figure("Memorised", f"{at_kept} of {wrong}", f"{run.memorised[-1]} at the end")
 
 
 def method(run: Run) -> str:

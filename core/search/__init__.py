@@ -1,2 +1,2 @@
 """Gradient-boosting searches: `recorder` trains one into a `recording`, `replay` looks any strategy
-up in it, and `compare` judges the strategies by quality for the same CPU."""
+up in it, `compare` judges the strategies by quality for the same CPU, and `decision` picks one."""

@@ -79,11 +79,11 @@ LIBRARIES = {
 
 
 def fixed_parameters(library: str, task: str, metric: str, classes: int = 0) -> Parameters:
-    own = LIBRARIES[library]
+    spelling = LIBRARIES[library]
     fixed: Parameters = {
-        own.objective_key: own.objectives[task],
-        own.metric_key: own.metrics[task if task == "multiclass" else metric],
+        spelling.objective_key: spelling.objectives[task],
+        spelling.metric_key: spelling.metrics[task if task == "multiclass" else metric],
     }
     if task == "multiclass" and classes and library != "catboost":
         fixed["num_class"] = classes
-    return fixed | own.always
+    return fixed | spelling.always

@@ -97,7 +97,10 @@ def draw_trial(space: Space, seed: int, number: int, max_rounds: int) -> tuple[P
 
 
 def space_as_json(space: Space) -> dict[str, Any]:
-    return {n: asdict(own) if isinstance(own, Range) else list(own) for n, own in space.items()}
+    return {
+        name: asdict(source) if isinstance(source, Range) else list(source)
+        for name, source in space.items()
+    }
 
 
 def read_space(path: Path) -> Space:
@@ -115,13 +118,15 @@ def space_from_json(described: object) -> Space:
     """
     if not isinstance(described, dict) or not described:
         raise InputError("A search space is a JSON object with an entry for each parameter.")
-    return {name: _source(name, own) for name, own in described.items()}
+    return {name: _source(name, source) for name, source in described.items()}
 
 
 def _source(name: str, described: Any) -> Range | tuple[Any, ...]:
     if not isinstance(described, dict):
         choices = tuple(described) if isinstance(described, list) else (described,)
-        if not choices or not all(isinstance(own, str) or _is_finite(own) for own in choices):
+        if not choices or not all(
+            isinstance(choice, str) or _is_finite(choice) for choice in choices
+        ):
             raise InputError(f"The choices for {name!r} must be numbers or text, one at least.")
         return choices
     low, high, log = described.get("low"), described.get("high"), described.get("log", False)

@@ -23,7 +23,7 @@ Channel = dict[str, Any]  # a scale and an axis, for every layer to share
 LEFT = 62  # pixels for the y axis
 
 # Each row holds its own colour.
-OWN_COLOUR = alt.Color("colour:N", scale=None)
+ROW_COLOUR = alt.Color("colour:N", scale=None)
 FITTED = alt.Scale(domain=alt.expr("[facts.low, facts.high]"), nice=False, zero=False)
 DIAMOND: dict[str, Any] = {
     "shape": "diamond",
@@ -33,7 +33,7 @@ DIAMOND: dict[str, Any] = {
     "opacity": 1,
 }
 _FACTS = alt.param(name="facts", expr="length(data('facts')) ? data('facts')[0] : {}")
-_OWN_Y_SCALES = alt.Resolve(scale={"y": "independent"}, axis={"x": "independent"})
+_SEPARATE_Y_SCALES = alt.Resolve(scale={"y": "independent"}, axis={"x": "independent"})
 _LOOK = alt.Config(
     axis=alt.AxisConfig(
         labelFontSize=14,
@@ -80,7 +80,7 @@ def to_spec(
     right: int = 14,
     top: int = 32,
     bottom: int | str = 46,
-    own_y_scales: bool = False,
+    separate_y_scales: bool = False,
 ) -> Spec:
     """The plot, inside an invisible frame: margins fitted to moving labels would make it jump."""
     frame = chart_of("facts").mark_rect(
@@ -93,8 +93,8 @@ def to_spec(
     # In one call, since each chained method would copy every layer.
     chart = alt.LayerChart(
         layer=[frame, *layers],
-        params=[own.param for own in (_FACTS, *params)],
-        resolve=_OWN_Y_SCALES if own_y_scales else alt.Undefined,
+        params=[param.param for param in (_FACTS, *params)],
+        resolve=_SEPARATE_Y_SCALES if separate_y_scales else alt.Undefined,
         height=height,
         autosize=alt.AutoSizeParams(type="fit-x", contains="padding"),
         padding={"left": 0, "right": 0, "top": 0, "bottom": 0},

@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from .frame import OWN_COLOUR, Layer, chart_of
+from .frame import ROW_COLOUR, Layer, chart_of
 
 LABEL_ROOM = 78
 CHECKS = alt.Scale(domain=alt.expr("[1, facts.checks]"), nice=False, zero=False)
@@ -68,7 +68,7 @@ def line_layers(
             x="min(datum.check, clock)",
             y="datum.check > clock ? lerp([datum.previous, datum.value], clock % 1) : datum.value",
         )
-        .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y), OWN_COLOUR)
+        .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y), ROW_COLOUR)
     )
     curves = growing.encode(detail="label:N")
     return [

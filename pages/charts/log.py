@@ -43,10 +43,12 @@ def show_log(advice: Advice) -> None:
     lines = [
         Line(role if role in _COLOURS else "yours", _COLOURS.get(role, VALIDATION), series.values)
     ]
-    if advice.training is not None:
-        lines.append(Line("training", TRAINING, advice.training))
+    if advice.review.training is not None:
+        lines.append(Line("training", TRAINING, advice.review.training))
     facts, frames = stopping_data(lines, History(series.values, advice.rule), advice.outcome)
-    checks = [drop.check for drop in advice.drops]
-    frames["drops"] = pd.DataFrame({"check": checks, "first": [c == checks[0] for c in checks]})
+    checks = [drop.check for drop in advice.review.drops]
+    frames["drops"] = pd.DataFrame(
+        {"check": checks, "first": [check == checks[0] for check in checks]}
+    )
     facts |= {"metric": series.label[-80:], "warm_up": min(advice.rule.warm_up, advice.checks)}
     show(_spec(), facts, frames, "The curve, marked where it stops, what is kept, and its best.")

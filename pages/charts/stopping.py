@@ -181,7 +181,7 @@ def stopping_data(
 
 def curve_axis(lines: list[Line], marked: list[float]) -> dict[str, float]:
     """Leave out the steep start and any blow-up, which would flatten the part that matters."""
-    watched, *companions = (line.values for line in lines)
+    watched, *others = (line.values for line in lines)
     finite = watched[np.isfinite(watched)]
     if not len(finite):
         return extent([])
@@ -189,7 +189,7 @@ def curve_axis(lines: list[Line], marked: list[float]) -> dict[str, float]:
     scale = min(abs(middle), 10 * abs(finite[0])) or abs(middle)
     centre = middle if abs(middle) == scale else finite[0]  # most of the run may have blown up
     reach = max(min(8 * min(upper - middle, middle - lower), 10 * scale), scale)
-    wanted = [lower, upper, *(own[at] for own in companions for at in (len(own) // 2, -1))]
+    wanted = [lower, upper, *(other[at] for other in others for at in (len(other) // 2, -1))]
     axis = extent([*np.clip(wanted, centre - reach, centre + reach), *marked], margin=0.14)
     if not any((line.values < 0).any() for line in lines):
         axis["low"] = max(axis["low"], 0)

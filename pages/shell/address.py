@@ -1,95 +1,116 @@
-"""Every state is a link. The address is the one place where a page's settings live.
+"""Every state is a link: a setting's one home is its page's address.
 
-A widget takes its value from the address, and writes it back in a single step when it changes. So
-one action makes one history entry, and Back undoes it. Streamlit's own `bind` makes several.
+A setting belongs to its page, unless another setting owns it, as the log on show owns its patience.
+When an owner changes, all that it owned is dropped. One action makes one entry in the browser's
+history, so Back undoes it. Streamlit's own `bind` would make several.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
-Value = TypeVar("Value")
+from .visit import Visit, this_visit
 
 
-def arrive(page: str) -> None:
-    st.session_state.page = page
-    st.session_state.setdefault("addresses", {})[page] = st.query_params.to_dict()
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """Text, unless a subclass parses it."""
 
+    name: str  # in the address
+    label: str = ""  # on its control
+    default: Any = field(default=None, kw_only=True)  # None: the page works it out
+    owns: Sequence["Setting"] = field(default=(), kw_only=True)
 
-def last_address(page: str) -> dict[str, str]:
-    """The settings that this visitor last had on that page."""
-    return dict(st.session_state.get("addresses", {}).get(page, {}))
-
-
-@dataclass(frozen=True)
-class Setting(Generic[Value]):
-    name: str  # in the address, and the key of its widget
-    default: Value
-    parse: Callable[[str], Value]  # raises ValueError for a value that does not fit
+    def parse(self, text: str) -> Any:
+        """Raises ValueError for a value that does not fit."""
+        return text[:100]
 
     @property
-    def value(self) -> Value:
+    def value(self) -> Any:
         try:
-            return self.parse(last_address(st.session_state.page)[self.name])
+            return self.parse(this_visit().address[self.name])
         except (KeyError, ValueError):
             return self.default
 
-    def widget(
-        self, showing: Any = None, also: Mapping["Setting[Any]", Any] | None = None
-    ) -> dict[str, Any]:
-        """Arguments that tie a widget to this setting. A change also sets those in `also`."""
-        shown = self.value if showing is None else showing
-        if self.name not in st.session_state or st.session_state[self.name] != shown:
-            st.session_state[self.name] = shown
-        return {
-            "key": self.name,
-            "on_change": lambda: go({self: st.session_state[self.name], **(also or {})}),
-        }
+    @property
+    def is_set(self) -> bool:
+        return bool(self.value != self.default)
 
 
-def go(changes: Mapping[Setting[Any], Any]) -> None:
-    """Defaults stay out of the address, and so does None."""
-    # From what the server last saw: the browser's address lags behind quick changes.
-    page = st.session_state.page
-    address = last_address(page)
-    for setting, value in changes.items():
-        address.pop(setting.name, None)
-        if value is not None and value != setting.default:
-            address[setting.name] = _spelled(value)
-    st.session_state.addresses[page] = address
-    if address != st.query_params.to_dict():
-        st.query_params.from_dict(address)
+@dataclass(frozen=True, eq=False)
+class Number(Setting):
+    limits: tuple[Any, Any] = (0, math.inf)  # a whole number if the lower one is an int
+
+    def parse(self, text: str) -> float:
+        value, (low, high) = float(text), self.limits
+        if not (math.isfinite(value) and low <= value <= high):
+            raise ValueError(text)
+        return round(value) if isinstance(low, int) else value
 
 
-def _spelled(value: Any) -> str:
+@dataclass(frozen=True, eq=False)
+class Choice(Setting):
+    options: Sequence[Any] = ()
+
+    def parse(self, text: str) -> Any:
+        spellings = [spelled(option).casefold() for option in self.options]
+        return self.options[spellings.index(text.casefold())]
+
+
+@dataclass(frozen=True, eq=False)
+class Switch(Choice):
+    default: bool = field(default=False, kw_only=True)
+    options: Sequence[bool] = (False, True)
+
+
+Changes = Mapping[Setting, Any]  # None stands for the default
+
+
+def spelled(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def number(name: str, default: Any, low: float, high: float) -> Setting[Any]:
-    """A whole number if `low` is an int."""
-
-    def parse(text: str) -> float:
-        value = float(text)
-        if not (math.isfinite(value) and low <= value <= high):
-            raise ValueError(text)
-        return round(value) if isinstance(low, int) else value
-
-    return Setting(name, default, parse)
+def go(changes: Changes) -> None:
+    """What a control does when it is used, even one that changes no setting."""
+    visit = this_visit()
+    assume(changes)
+    visit.has_acted, visit.notice = True, None
 
 
-def choice(name: str, default: Any, options: Sequence[Any]) -> Setting[Any]:
-    spellings = [_spelled(option).casefold() for option in options]
-    return Setting(name, default, lambda text: options[spellings.index(text.casefold())])
+def assume(changes: Changes) -> None:
+    """Put these in force. The browser's address follows with the visitor's next action."""
+    address = this_visit().address
+    for setting in [setting for setting, value in changes.items() if value != setting.value]:
+        _drop(setting, address)
+    for setting, value in changes.items():
+        if value not in (None, setting.default):
+            address[setting.name] = spelled(value)
 
 
-def switch(name: str) -> Setting[bool]:
-    return choice(name, False, [False, True])
+def _drop(setting: Setting, address: dict[str, str]) -> None:
+    address.pop(setting.name, None)
+    for owned in setting.owns:
+        _drop(owned, address)
 
 
-def text(name: str) -> Setting[str]:
-    return Setting(name, "", lambda given: given[:100])
+def arrive(page: str) -> None:
+    """Bring the visit and the browser's address into line, before a page is drawn."""
+    visit, in_browser = this_visit(), st.query_params.to_dict()
+    if visit.has_acted and page == visit.page:
+        # The browser's address lags behind quick changes, so here it is told and not asked.
+        if in_browser != visit.address:
+            st.query_params.from_dict(visit.address)
+    elif (page, in_browser) != (visit.page, visit.address):  # by a link, Back or Forward
+        _move(visit, page, in_browser)
+    visit.has_acted = False
+
+
+def _move(visit: Visit, page: str, address: dict[str, str]) -> None:
+    if page != visit.page:
+        visit.controls.clear()
+    visit.page, visit.addresses[page], visit.notice = page, address, None

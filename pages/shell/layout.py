@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.phrases import Finding
+
 
 @dataclass(frozen=True)
-class Stage:
+class Layout:
     """On a laptop the picture is on the left. On a phone they stack in this order (style.css)."""
 
     answer: DeltaGenerator
@@ -16,9 +18,9 @@ class Stage:
     more: DeltaGenerator
 
 
-def stage(kind: str = "lesson") -> Stage:
-    grid = st.container(key=f"stage_{kind}")
-    return Stage(grid.container(key="answer"), grid.container(key="picture"), grid.container())
+def picture_and_answer() -> Layout:
+    grid = st.container(key="layout")
+    return Layout(grid.container(key="answer"), grid.container(key="picture"), grid.container())
 
 
 def heading(title: str, introduction: str) -> DeltaGenerator:
@@ -29,16 +31,12 @@ def heading(title: str, introduction: str) -> DeltaGenerator:
         return st.container(key="status").empty()
 
 
-def control_row(key: str | None = None) -> DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key=key)
-
-
 def show_verdict(sentence: str) -> None:
     st.container(key="verdict").markdown(sentence)
 
 
-def show_finding(finding: str, figures: str) -> None:
-    st.markdown(f"**{finding}** {figures}")
+def show_finding(finding: Finding, icon: str = "") -> None:
+    st.markdown(f"{icon} **{finding.headline}** {finding.detail}".strip())
 
 
 def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> None:
@@ -49,17 +47,3 @@ def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> 
 def download(label: str, content: str | Callable[[], str], file_name: str) -> None:
     """Pass a function to have the file made only when it is asked for."""
     st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
-
-
-def unfold_button(label: str, key: str, width: int) -> bool:
-    """Whether its panel is open. A popover would cover the verdict that its controls change."""
-    is_open: bool = st.session_state.get(key, False)
-    st.button(
-        label,
-        icon=":material/expand_less:" if is_open else ":material/expand_more:",
-        icon_position="right",
-        key=f"{key}_button",
-        width=width,
-        on_click=lambda: st.session_state.update({key: not is_open}),
-    )
-    return is_open

@@ -10,9 +10,10 @@ import streamlit as st
 from core.errors import InputError
 from core.network.speed import use_one_thread
 
-from .address import arrive, last_address
+from .address import arrive
 from .memory import keep_the_heap_small
 from .text import show_error
+from .visit import this_visit
 
 _FOLDER = Path(__file__).parents[1]
 _PAGES = {"network": "Learn", "play": "Play", "search": "Boosting search", "your_run": "Your run"}
@@ -31,8 +32,8 @@ def navigate() -> None:
     arrive(page.url_path or "network")
     # Links of our own, which carry each page's settings. Streamlit's would drop them.
     with st.container(horizontal=True, gap=None, key="navigation"):
-        for stem, own in pages.items():
-            st.page_link(own, query_params=last_address(stem))
+        for stem, linked in pages.items():
+            st.page_link(linked, query_params=this_visit().addresses.get(stem))
     token = _navigating.set(True)
     try:
         page.run()

@@ -57,7 +57,9 @@ class Trainer:
             if isinstance(first := jobs[0].work, Settings):
                 shape = first.shape
                 alike = (
-                    j for j in self._queue if isinstance(j.work, Settings) and j.work.shape == shape
+                    job
+                    for job in self._queue
+                    if isinstance(job.work, Settings) and job.work.shape == shape
                 )
                 jobs = [job for job, _ in zip(alike, range(LARGEST_STACK), strict=False)]
             for job in jobs:

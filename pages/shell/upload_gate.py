@@ -27,8 +27,8 @@ class UploadGate:
 
     def _admit(self, session_id: str, file: Any) -> None:
         with self._lock:
-            own = [size for (whose, _), (size, _) in self._waiting.items() if whose == session_id]
-            if sum(own) + len(file.data) > MOST_A_VISITOR or len(own) > MOST_FILES:
+            sizes = [size for (whose, _), (size, _) in self._waiting.items() if whose == session_id]
+            if sum(sizes) + len(file.data) > MOST_A_VISITOR or len(sizes) > MOST_FILES:
                 file = file._replace(data=b"", type=TOO_MUCH)
             elif sum(size for size, _ in self._waiting.values()) + len(file.data) > BUDGET:
                 file = file._replace(data=b"", type=NO_ROOM)

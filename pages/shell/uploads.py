@@ -1,13 +1,13 @@
 """A visitor's own file: read once, kept while they browse, and freed when they leave.
 
 An uploader empties when its page is left, so what was read is kept, and never the widget or the
-bytes. The address notes that there is an upload, so that a page can say when it is gone.
+bytes. The address names the upload on show by a random label, which owns its settings.
 """
 
 import secrets
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -19,21 +19,22 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.errors import InputError
 from core.logs.reading import MOST_FILES
 
-from .address import Setting, go, switch
+from .address import Setting, assume, go
 from .memory import collect_garbage, turn_to_read
-from .shelf import FULL, Shelf
 from .text import plain
+from .upload_cache import FULL, UploadCache
 from .upload_gate import NO_ROOM, TOO_MUCH, UploadGate
+from .visit import Notice, this_visit
 
 MOST_MEGABYTES = 20
 Read = TypeVar("Read")
 File = tuple[str, bytes]
-_OWN = switch("own")
 
 
 @dataclass(frozen=True)
 class Held(Generic[Read]):
     name: str
+    label: str  # in the address; it tells this upload from the visitor's others, and opens nothing
     value: Read
 
 
@@ -41,17 +42,28 @@ class Held(Generic[Read]):
 class Upload(Generic[Read]):
     kind: str  # "log" or "recording"
     read: Callable[[list[File]], tuple[Read, int]]  # gives its size in bytes too
-    resets: Sequence[Setting[Any]]  # settings that were meant for the previous one
+    setting: Setting  # the label of the one on show
     large_from: int = 0  # bytes; a compressed file of any size can unpack to the limit
 
     @property
-    def held(self) -> Held[Read] | None:
-        held: Held[Read] | None = _shelf().get(_visitor(), self.kind)
+    def _latest(self) -> Held[Read] | None:
+        held: Held[Read] | None = _cache().get(_visitor(), self.kind)
         return held
+
+    def on_show(self) -> Held[Read] | None:
+        """The upload that the address names. If that is gone, its settings go with it."""
+        latest, label = self._latest, self.setting.value
+        if latest and latest.label == label:
+            return latest
+        if label:
+            assume({self.setting: None})
+            gone = f"That {self.kind} is no longer here: only your latest is kept, during a visit."
+            this_visit().notice = Notice(gone, is_error=False)
+        return None
 
     def uploader(self, label: str, **options: Any) -> None:
         _gate()
-        key = f"{self.kind} upload {st.session_state.get(f'{self.kind} uploads', 0)}"
+        key = st.session_state.setdefault(f"{self.kind} uploader", secrets.token_hex(4))
         st.file_uploader(
             label,
             key=key,
@@ -61,15 +73,18 @@ class Upload(Generic[Read]):
             **options,
         )
 
+    def _empty_the_uploader(self) -> None:
+        """A new key is a new widget, without the old one's bytes or its complaints."""
+        st.session_state.pop(f"{self.kind} uploader", None)
+
     def _take(self, key: str) -> None:
         given = st.session_state[key]
-        files = [own for own in (given if isinstance(given, list) else [given]) if own]
+        files = [file for file in (given if isinstance(given, list) else [given]) if file]
         try:
             if files:
                 self.keep(_name(files), lambda: _contents(files))
         finally:
-            # A new key is a new, empty uploader, and the old one's bytes can go.
-            st.session_state[f"{self.kind} uploads"] = int(key.rpartition(" ")[2]) + 1
+            self._empty_the_uploader()
             for file in files:
                 if isinstance(file, UploadedFile):
                     file.close()
@@ -77,41 +92,45 @@ class Upload(Generic[Read]):
                     gate.release(_session_id(), file.file_id)
 
     def keep(self, name: str, files: Callable[[], list[File]]) -> bool:
-        """If it cannot be read, the previous one stays, and `show_status` says why."""
-        st.session_state.pop(f"{self.kind} error", None)
+        """If it cannot be read, what was on show stays, and `show_status` says why."""
+        self._empty_the_uploader()
         try:
             given = files()
             is_large = sum(len(content) for _, content in given) > self.large_from
             with st.spinner(f"Reading the {self.kind}…"), turn_to_read(is_large):
                 value, size = self.read(given)
-            _shelf().put(_visitor(), self.kind, Held(name, value), size)
+            held = Held(name, secrets.token_hex(3), value)
+            _cache().put(_visitor(), self.kind, held, size)
         except InputError as error:
-            st.session_state[f"{self.kind} error"] = f"{name}: {error}"
+            go({})
+            this_visit().notice = Notice(f"{name}: {error}", is_error=True)
             return False
-        go({_OWN: True} | dict.fromkeys(self.resets))
+        go({self.setting: held.label})
         return True
 
-    def remove(self) -> None:
-        _shelf().remove(_visitor(), self.kind)
-        st.session_state.pop(f"{self.kind} error", None)
-        go({_OWN: False} | dict.fromkeys(self.resets))
+    def close_button(self, held: Held[Read]) -> None:
+        def close() -> None:
+            _cache().remove(_visitor(), self.kind)
+            self._empty_the_uploader()
+            go({self.setting: None})
 
-    @property
-    def error(self) -> str | None:
-        error: str | None = st.session_state.get(f"{self.kind} error")
-        return error
+        st.button(f"Close {_short(held.name)}", icon=":material/close:", on_click=close)
 
     def show_status(self, instead: str) -> None:
-        """Any error, or that the upload is gone. `instead` names what is on show then."""
-        if self.error:
-            showing = plain(self.held.name) if self.held else instead
-            st.error(f"{plain(self.error)}\n\nStill showing {showing}.", icon=":material/error:")
-        elif _OWN.value and not self.held:
-            st.warning(
-                f"Your {self.kind} is no longer here: it is kept only during a visit. "
-                f"This is {instead}. Give your {self.kind} again to go on.",
-                icon=":material/history:",
-            )
+        """What went wrong, if anything. `instead` names what is on show without an upload."""
+        held, latest, notice = self.on_show(), self._latest, this_visit().notice
+        if notice and notice.is_error:
+            showing = plain(held.name if held else instead)
+            st.error(f"{plain(notice.text)}\n\nStill showing {showing}.", icon=":material/error:")
+        elif notice:
+            st.warning(f"{notice.text} This is {plain(instead)}.", icon=":material/history:")
+        if latest and not held:  # as after Back
+            label = f"Return to {_short(latest.name)}"
+            st.button(label, on_click=go, args=({self.setting: latest.label},))
+
+
+def _short(name: str) -> str:
+    return plain(name if len(name) <= 24 else f"…{name[-22:]}")
 
 
 def _name(files: list[UploadedFile]) -> str:
@@ -131,7 +150,7 @@ def _contents(files: list[UploadedFile]) -> list[File]:
 
 def _visitor() -> str:
     """The session's id says whether it is connected. The token is what only this visit knows."""
-    return f"{_session_id()}/{st.session_state.setdefault('visit', secrets.token_hex(8))}"
+    return f"{_session_id()}/{st.session_state.setdefault('upload token', secrets.token_hex(8))}"
 
 
 def _session_id() -> str:
@@ -152,16 +171,16 @@ def _gate() -> UploadGate | None:
 
 
 @st.cache_resource(show_spinner=False)
-def _shelf() -> Shelf:
-    shelf, gate = Shelf(_is_here), _gate()
+def _cache() -> UploadCache:
+    cache, gate = UploadCache(_is_here), _gate()
 
     def keep_tidy() -> None:  # Streamlit itself frees a session only when a later visitor arrives
         while True:
             time.sleep(10)
-            shelf.tidy()
+            cache.tidy()
             if gate:
                 gate.tidy()
             collect_garbage()
 
     threading.Thread(target=keep_tidy, name="tidy uploads", daemon=True).start()
-    return shelf
+    return cache

@@ -15,6 +15,7 @@ from core.network.settings import Settings, Watch
 from core.network.study import StudiedRun, study_in_stages
 
 from .trainer import Job, Trainer
+from .visit import this_visit
 
 Step = TypeVar("Step")
 QUICK_EFFORT = 2  # in default runs: anything quicker is done in one go, and not shown growing
@@ -30,7 +31,7 @@ def _wait_for(job: Job, status: DeltaGenerator) -> None:
             return
         status.markdown(":material/hourglass_top: Waiting for other visitors' work to finish…")
         while not wait([job.result], timeout=1).done:
-            st.session_state.get("page")  # Streamlit ends the script here if its visitor has left
+            this_visit()  # Streamlit ends the script here if its visitor has left
         status.empty()
     finally:
         _trainer.leave(job)

@@ -27,7 +27,7 @@ def test_the_three_exercises(open_page):
         ("2", "Higher"),
         ("3", "About the same"),
     ):
-        page.locator(".st-key-exercise").get_by_text(name).click()
+        page.locator(".st-key-things_to_do").get_by_text(name).click()
         expect(page.locator(".st-key-question")).to_be_visible()
         expect(page.locator(".st-key-verdict")).to_have_count(0)
         settle(page)
@@ -56,14 +56,14 @@ def test_a_paused_position_survives_a_resize_and_steps_by_one(open_page):
 
 def test_wrong_labels_are_on_the_first_screen(open_page):
     images = open_page("/?noise=20").locator(f"{PLAYER} image")
-    bottoms = images.evaluate_all("all => all.map(own => own.getBoundingClientRect().bottom)")
+    bottoms = images.evaluate_all("all => all.map(image => image.getBoundingClientRect().bottom)")
     assert sum(bottom <= LAPTOP["height"] for bottom in bottoms) >= 24
 
 
 def test_what_if_stays_put_and_covers_nothing(open_page):
     page = open_page("/?noise=20")
     page.get_by_role("button", name="What if").click()
-    more = page.locator(".st-key-batch_size").get_by_test_id("stNumberInputStepUp")
+    more = page.locator("[class*=-batch_size]").get_by_test_id("stNumberInputStepUp")
     expect(more).to_be_visible()
     settle(page)
     before = more.bounding_box()
@@ -72,7 +72,7 @@ def test_what_if_stays_put_and_covers_nothing(open_page):
         settle(page)
     expect(page).to_have_url(re.compile("batch_size=40"))
     panel, verdict = (
-        page.locator(f".st-key-{own}").bounding_box() for own in ("what_if_panel", "verdict")
+        page.locator(f".st-key-{key}").bounding_box() for key in ("what_if_panel", "verdict")
     )
     assert more.bounding_box() == before
     assert panel["y"] + panel["height"] < verdict["y"] < LAPTOP["height"] - verdict["height"]
@@ -115,7 +115,7 @@ def test_changes_update_the_chart_without_rebuilding_it(open_page):
     page = open_page("/?noise=20")
     scrub(page, 100)
     page.locator(PLAYER).evaluate("chart => chart.dataset.original = 'yes'")
-    page.locator(".st-key-patience").get_by_role("slider").press("ArrowRight")
+    page.get_by_role("slider", name="Patience").press("ArrowRight")
     shows(page, "waited 6 of 6")
     shows(page, "Epoch 100")
     page.get_by_text("Clean", exact=True).click()

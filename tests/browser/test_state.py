@@ -48,7 +48,7 @@ def test_one_action_is_one_entry_and_back_undoes_it(open_page):
     page = open_page("/?noise=20&hidden=9&epochs=30&keep=last")
     assert entries_added(page, page.get_by_role("button", name="What if").click) == 0
     assert entries_added(page, page.get_by_role("button", name="Undo all").click) == 1
-    slider = page.locator(".st-key-patience").get_by_role("slider")
+    slider = page.get_by_role("slider", name="Patience")
     assert entries_added(page, lambda: slider.press("ArrowRight")) == 1
     page.go_back()
     expect(page.locator(".st-key-verdict")).to_contain_text("Patience 5 stops at epoch 24")
@@ -87,7 +87,7 @@ def test_an_upload_survives_a_dropped_connection(open_page, server):
     page.evaluate("window.before = socket; socket.close()")
     page.wait_for_function("socket !== before && socket.readyState === 1")
     settle(page)
-    page.locator(".st-key-patience input").fill("2")
+    page.get_by_role("spinbutton", name="Patience").fill("2")
     page.keyboard.press("Enter")
     expect(page.get_by_text("stops at check 5 and keeps check 3")).to_be_visible()
 

@@ -12,7 +12,6 @@ from core.errors import InputError
 from core.logs import wording as say
 from core.logs.reading import parse_log
 from core.logs.recommendation import excess, patience_from, recommend, trade_off
-from core.logs.review import saved_rule
 from core.network.export import run_csv
 from core.network.run import run
 from core.network.settings import Settings
@@ -78,7 +77,7 @@ def test_each_setting():
 def test_the_front_door_takes_what_a_notebook_holds_and_maximises_accuracy(log):
     advice = core.advise(log, patience=2)
     assert (advice.direction, advice.kept, advice.stopped, advice.best) == ("max", 3, 5, 6)
-    assert "keeps check 3" in repr(advice) and advice.lines["code"] == advice.lines.code
+    assert "keeps check 3" in repr(advice)
 
 
 @pytest.mark.parametrize("log", [None, 3, [], {}, [[]]])
@@ -133,7 +132,7 @@ def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
 
 
 def test_the_recommendation_is_steady_between_seeds_and_settles():
-    histories = [own.history(Rule()) for own in study(Settings(), 24)]
+    histories = [trained.history(Rule()) for trained in study(Settings(), 24)]
     single = [recommend([history]) for history in histories]
     assert max(single) < 3 * min(single)
     assert abs(recommend(histories[:12]) - recommend(histories[12:])) <= 3
@@ -181,7 +180,7 @@ U = falling(20) + np.linspace(0.56, 0.9, 80).tolist()
     ],
 )
 def test_the_diagnosis(log, headline):
-    assert say.diagnosis(advise(log).reviews[0])[0] == headline
+    assert say.diagnosis(advise(log).review).headline == headline
 
 
 def keras_printed(values, planned):
@@ -192,7 +191,7 @@ def keras_printed(values, planned):
 
 def test_which_rule_would_explain_the_end():
     def explained(log):
-        stop = advise(log).reviews[0].diagnosis.earlier_stop
+        stop = advise(log).review.diagnosis.earlier_stop
         return stop and (stop.label, stop.patience, stop.min_delta)
 
     assert explained({"val_loss": U[:25]}) == ("val_loss", 5, 0)
@@ -221,15 +220,15 @@ def test_a_run_that_was_stopped_is_not_called_whole():
 
 
 def test_nearly_every_cut_run_is_told():
-    curves = [own.validation.loss for own in study(Settings(epochs=60), 30)]
+    curves = [trained.validation.loss for trained in study(Settings(epochs=60), 30)]
     cut = [curve[: core.early_stop(curve, 5).trained] for curve in curves]
-    assert sum(advise(own).diagnosis == "already stopped early" for own in cut) >= 29
+    assert sum(advise(curve).diagnosis == "already stopped early" for curve in cut) >= 29
 
 
 def test_no_advice_ends_a_run_before_a_drop_that_helped():
     rates = [0.1] * 61 + [0.01] * 39
     helped = advise({"val_loss": [1.0] + [1.005] * 61 + [0.99] * 38, "lr": rates})
-    assert ([(d.check, d.patience) for d in helped.drops], helped.recommended_patience) == (
+    assert ([(d.check, d.patience) for d in helped.review.drops], helped.recommended_patience) == (
         [(62, 62)],
         62,
     )
@@ -239,18 +238,21 @@ def test_no_advice_ends_a_run_before_a_drop_that_helped():
         in advise({"val_loss": helped.series.values, "lr": rates}, 5).cautions[-1]
     )
     useless = advise({"val_loss": [1.0] + [1.005] * 99, "lr": rates})
-    assert ([(d.check, d.patience) for d in useless.drops], useless.recommended_patience) == (
+    assert (
+        [(d.check, d.patience) for d in useless.review.drops],
+        useless.recommended_patience,
+    ) == (
         [(62, 0)],
         5,
     )
-    assert advise({"val_loss": U, "learning_rate": 0.5 ** np.arange(100)}).drops == []
+    assert advise({"val_loss": U, "learning_rate": 0.5 ** np.arange(100)}).review.drops == []
 
 
 def test_the_training_curve_is_lined_up_with_the_checks():
     rows = [{"step": step, "loss": step} for step in range(1, 7)]
     rows += [{"step": step, "eval_loss": 1 / step} for step in (2, 5, 6)]
-    assert advise(sorted(rows, key=lambda row: row["step"])).training.tolist() == [1.5, 4, 6]
-    assert advise({"val_loss": VAL, "accuracy": SCORE}).training is None
+    assert advise(sorted(rows, key=lambda row: row["step"])).review.training.tolist() == [1.5, 4, 6]
+    assert advise({"val_loss": VAL, "accuracy": SCORE}).review.training is None
 
 
 def test_loss_and_score_can_prefer_different_checks():
@@ -262,7 +264,7 @@ def test_loss_and_score_can_prefer_different_checks():
 
 def test_cautions_cover_every_run():
     said = " ".join(
-        advise([{"val_loss": own} for own in (U, falling(20), U[:25], [1, NAN])]).cautions
+        advise([{"val_loss": curve} for curve in (U, falling(20), U[:25], [1, NAN])]).cautions
     )
     assert "In 'run 2': The curve was still improving" in said
     assert (
@@ -286,5 +288,5 @@ def test_thinned_and_cut_logs_are_flagged():
 def test_a_run_from_the_lesson_carries_its_rule():
     rule = Rule(7, 0.005, keep_best=False)
     text = run_csv(run(Settings(epochs=10)), rule, "validation_accuracy")
-    assert saved_rule(parse_log(text.encode())) == ("val_accuracy", rule)
-    assert saved_rule(parse_log(csv({"val_loss": VAL}).encode())) is None
+    assert parse_log(text.encode())[0].saved_rule == ("val_accuracy", rule)
+    assert parse_log(csv({"val_loss": VAL}).encode())[0].saved_rule is None

@@ -65,7 +65,9 @@ def test_compare(facts, tmp_path):
         False,
         3,
     )
-    spent = [own["seconds"] for own in facts("compare", path, "--budget", 6)["strategies"].values()]
+    spent = [
+        search["seconds"] for search in facts("compare", path, "--budget", 6)["strategies"].values()
+    ]
     assert all(5 <= seconds <= 6 for seconds in spent)
 
 
@@ -100,8 +102,10 @@ def test_record_then_compare(facts, table_file, tmp_path):
     assert list(found) == ["tuned", "early_stopping", "pruned", "scouted"]
     assert found["early_stopping"]["patience"] == 2
     assert all(
-        own["seconds"] > 0 and 0 < own["test_log_loss"] < 1 and 0 <= own["test_recall"] <= 1
-        for own in found.values()
+        search["seconds"] > 0
+        and 0 < search["test_log_loss"] < 1
+        and 0 <= search["test_recall"] <= 1
+        for search in found.values()
     )
 
 

@@ -5,13 +5,31 @@ import pytest
 
 from core.errors import InputError
 from core.search import wording as say
-from core.search.compare import Means, compare
-from core.search.compare.comparison import article_comparison, interval, judge, ranking
-from core.search.compare.decision import decide, refit_rounds
-from core.search.compare.means import mean_over_orders, order_count, trial_orders, usual_budget
-from core.search.compare.overview import findings
-from core.search.compare.patiences import best_patience, enough_patience, means_by_patience
-from core.search.compare.race import Course, course, times_sooner
+from core.search.compare import (
+    Band,
+    BudgetCurve,
+    Means,
+    Ranking,
+    article_comparison,
+    budget_curve,
+    compare,
+    interval,
+    judge,
+    mean_over_orders,
+    order_count,
+    ranking,
+    times_sooner,
+    trial_orders,
+    usual_budget,
+)
+from core.search.decision import (
+    best_patience,
+    decide,
+    enough_patience,
+    findings,
+    means_by_patience,
+    refit_rounds,
+)
 from core.search.replay import Stopping, Tuning
 from tests.support.recordings import FINISH, LADDER, THREE, alike, curve, replay_by_hand
 
@@ -27,10 +45,13 @@ def test_means_and_differences(three):
     found = compare(three, patience=2)
     tuned, stopped = found.means["tuned"], found.means["early_stopping"]
     assert list(found.means) == ["tuned", "early_stopping", "pruned", "scouted"]
-    assert [tuned.seconds, tuned.trials, tuned.validation_loss, *tuned.test] == pytest.approx(
-        [16, 3, 0.7, 0.8, 0.3]
-    )
-    assert [stopped.seconds, stopped.validation_loss, *stopped.test] == pytest.approx(
+    assert [
+        tuned.seconds,
+        tuned.trials,
+        tuned.validation_loss,
+        *tuned.test.values(),
+    ] == pytest.approx([16, 3, 0.7, 0.8, 0.3])
+    assert [stopped.seconds, stopped.validation_loss, *stopped.test.values()] == pytest.approx(
         [25, 0.5, 0.6, 0.5]
     )
     difference = found.against_tuned["early_stopping"]
@@ -59,14 +80,16 @@ def test_with_a_budget_every_search_spends_it(tmp_path):
         tmp_path, alike(10, validation=[0.9, 0.8, 0.85, 0.9], train=1, monitor=1)
     )
     means = compare(replay, patience=1, budget=12).means
-    assert [(own.seconds, own.trials, own.out_of_trials) for own in means.values()] == [
+    assert [(search.seconds, search.trials, search.out_of_trials) for search in means.values()] == [
         (12, 3, False),
         (12, 2, False),
         (12, 2, False),
     ]
     with pytest.raises(InputError, match="above 0"):
         compare(replay, budget=0)
-    assert compare(replay, budget=0.5).means["tuned"].test == pytest.approx((NAN, NAN), nan_ok=True)
+    assert compare(replay, budget=0.5).means["tuned"].test == pytest.approx(
+        {"log_loss": NAN, "recall": NAN}, nan_ok=True
+    )
 
 
 def test_a_mean_leaves_out_searches_without_a_model(tmp_path):
@@ -178,7 +201,9 @@ def test_the_verdict_on_time(tmp_path, monitor, verdict):
 
 
 def scoring(**scores):
-    return {name: Means(1, 1, 0, (score, 0)) for name, score in scores.items()}
+    return {
+        name: Means(1, 1, 0, {"log_loss": score, "auc": score}) for name, score in scores.items()
+    }
 
 
 def test_the_verdict_for_the_same_cpu(three):
@@ -200,7 +225,9 @@ def test_the_verdict_for_the_same_cpu(three):
     )
     assert said(tuned=NAN, scouted=0.29).endswith("With tuning, there is no model yet.")
     assert said(tuned=NAN) == "no search gets as far as a model."
-    assert ranking(scoring(tuned=0.9, scouted=0.7), "auc", 0.01) == ("tuned", ["scouted"])
+    assert ranking(scoring(tuned=0.9, scouted=0.7), "auc", 0.01) == Ranking(
+        0.9, ["tuned"], ["scouted"], []
+    )
 
 
 def test_the_usual_budget_is_a_quarter_of_the_articles_search(three):
@@ -217,27 +244,27 @@ def test_orders_are_shuffles_and_a_long_recording_gets_fewer(three):
     assert [order_count(trials) for trials in (1000, 2000, 10_000, 50_000)] == [200, 100, 20, 20]
 
 
-def test_a_course_is_the_mean_at_each_budget(tmp_path):
+def test_a_budget_curve_is_the_mean_at_each_budget(tmp_path):
     # Sixteen trials of 4 s make the usual budget 16 s, so the clock runs from 0.25 s to 64 s.
     replay = replay_by_hand(tmp_path, alike(16, validation=[0.8, 0.6, 0.4, 0.2], monitor=0))
-    found = course(replay, Stopping(9))
+    found = budget_curve(replay, Stopping(9))
     assert found.seconds[::3].tolist() == pytest.approx([0.25, 0.5, 1, 2, 4, 8, 16, 32, 64])
-    assert found.mean[0, ::3].tolist() == pytest.approx(
+    assert found.validation_loss.mean[::3].tolist() == pytest.approx(
         [NAN, NAN, 0.8, 0.6] + [0.2] * 5, nan_ok=True
     )
-    assert found.mean[1:, -1].tolist() == pytest.approx([0.3, 0.8])
+    assert [band.mean[-1] for band in found.test.values()] == pytest.approx([0.3, 0.8])
 
 
 def test_the_band_holds_the_middle_half_of_the_orders(tmp_path):
     replay = replay_by_hand(tmp_path, [curve([loss / 10]) for loss in range(1, 11)])
-    found = course(replay, Stopping(), trials=1)
-    assert (found.low[0, -1], found.high[0, -1]) == pytest.approx((0.3, 0.8), abs=0.051)
+    found = budget_curve(replay, Stopping(), trials=1).validation_loss
+    assert (found.low[-1], found.high[-1]) == pytest.approx((0.3, 0.8), abs=0.051)
     assert found.low.shape == found.high.shape == found.mean.shape
 
 
 def test_the_time_to_reach_a_loss():
     def through(*losses):
-        return Course(np.array([1.0, 4.0, 16.0]), *[np.array([losses])] * 3)
+        return BudgetCurve(np.array([1.0, 4.0, 16.0]), Band(*[np.array(losses)] * 3), {})
 
     slow, fast = through(0.9, 0.7, 0.5), through(0.5, 0.4, 0.3)
     assert slow.seconds_to_reach(0.6 / 1.001) == pytest.approx(8)
@@ -255,9 +282,9 @@ def test_which_patience_is_enough(tmp_path):
         tmp_path, [curve([0.9, 0.5, 0.6, 0.6, 0.4, 0.6, 0.6, 0.6, 0.6, 0.3999])]
     )
     means = means_by_patience(replay, including=4)
-    assert {patience: own.validation_loss for patience, own in means.items()} == pytest.approx(
-        {1: 0.5, 2: 0.5, 3: 0.4, 4: 0.4, 5: 0.3999, 10: 0.3999}
-    )
+    assert {
+        patience: search.validation_loss for patience, search in means.items()
+    } == pytest.approx({1: 0.5, 2: 0.5, 3: 0.4, 4: 0.4, 5: 0.3999, 10: 0.3999})
     assert (enough_patience(means), best_patience(means)) == (3, 5)
     nothing = means_by_patience(replay, budget=0.1)
     assert (enough_patience(nothing), best_patience(nothing)) == (None, None)

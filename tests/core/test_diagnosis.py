@@ -22,7 +22,7 @@ def kind(**curves):
 
 
 def earlier_stop(log):
-    stop = advise(log).reviews[0].diagnosis.earlier_stop
+    stop = advise(log).review.diagnosis.earlier_stop
     return stop and (stop.label, stop.patience, stop.min_delta)
 
 
@@ -105,7 +105,9 @@ def test_a_blow_up_says_nothing_of_the_training_curve():
 
 def test_only_a_usual_patience_explains_a_run_that_is_mostly_waiting():
     tried = [*range(1, 60), 100, 101, 150, 200, 250, 300, 350, 500, 1000]
-    assert [own for own in tried if earlier_stop({"val_loss": [1] + [1.5] * own})] == [
+    assert [
+        patience for patience in tried if earlier_stop({"val_loss": [1] + [1.5] * patience})
+    ] == [
         *(2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 150, 200, 250, 300, 500, 1000)
     ]
 
@@ -136,7 +138,7 @@ def test_another_curve_explains_it_only_with_a_rounder_patience():
         scores = [1 - loss / 3 for loss in best_before_the_last(waited, 27)]
         return earlier_stop({"val_loss": np.linspace(2, 1, 27), **before_it, "val_acc": scores})
 
-    assert [own for own in range(1, 13) if explains(own)] == [3, 5, 10, 12]
+    assert [patience for patience in range(1, 13) if explains(patience)] == [3, 5, 10, 12]
     falling = np.linspace(2, 1, 27)
     assert explains(5, val_mae=falling) and not explains(5, val_mae=falling, val_mse=falling)
 

@@ -33,7 +33,7 @@ def test_the_script_finds_the_replays_winner_and_saves_it(
 ):
     dataset = load_dataset(table_file, TableOptions(label), 0)
     recording = record(dataset, Search(library, 4, 40, metric=metric), tmp_path / "out", jobs=1)
-    expected = Replay(recording).run(RECOMMENDED, budget=1e9).winners()
+    expected = Replay(recording).run(RECOMMENDED, budget=1e9).winners
     (tmp_path / "search.py").write_text(search_script(recording.about, RECOMMENDED))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["search.py", str(table_file), label, "4", "--seconds", "1e9"])
@@ -41,12 +41,14 @@ def test_the_script_finds_the_replays_winner_and_saves_it(
 
     *_, best, saved, score = capsys.readouterr().out.splitlines()
     parameters, rounds = best.removeprefix("Best parameters: ").split(", at round ")
-    rate = RECOMMENDED.legs[expected.leg[0]].learning_rate
+    rate = RECOMMENDED.stages[expected.stage[0]].learning_rate
     assert ast.literal_eval(parameters) == pytest.approx(
         recording.parameters[expected.trial[0]] | {"learning_rate": rate}
     )
     assert int(rounds) == expected.round[0]
-    assert float(score.rpartition(":")[2]) == pytest.approx(expected.test[0, 0], rel=0.25)
+    assert float(score.rpartition(":")[2]) == pytest.approx(
+        expected.test[recording.about.metric][0], rel=0.25
+    )
     model = tmp_path / saved.rpartition(" ")[2]
     coding = json.loads(model.with_name(f"{model.name}.columns.json").read_text())
     assert model.stat().st_size > 500 and coding["classes"] == dataset.classes
@@ -87,7 +89,7 @@ def test_a_recordings_text_stays_a_string_in_the_script(recording_file):
     )
     script = {}
     exec(search_script(about, Stopping(7)), script)
-    assert (script["SPACE"], script["DROP"], script["LEGS"]) == (
+    assert (script["SPACE"], script["DROP"], script["STAGES"]) == (
         {name: [name]},
         [name],
         [(None, 7, 1)],
@@ -97,7 +99,7 @@ def test_a_recordings_text_stays_a_string_in_the_script(recording_file):
 
 def test_trials_csv_follows_the_budget_and_holds_no_formula(tmp_path):
     recording = replay_by_hand(tmp_path, THREE, LADDER).recording
-    parameters = [own | {"=name": "@SUM(A1)"} for own in recording.parameters]
+    parameters = [drawn | {"=name": "@SUM(A1)"} for drawn in recording.parameters]
     replay = Replay(replace(recording, parameters=parameters, failures={4: "=cmd()"}))
 
     def table(*limits):

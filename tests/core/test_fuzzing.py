@@ -32,11 +32,13 @@ def share_read(read, contents):
 def test_logs():
     assert (
         0.1
-        < share_read(lambda own: repr(advise(parse_log(own))), damaged(good_logs(), COUNT, 0))
+        < share_read(
+            lambda content: repr(advise(parse_log(content))), damaged(good_logs(), COUNT, 0)
+        )
         < 0.9
     )
 
 
 def test_recordings(recording_file):
     contents = damaged([recording_file.read_bytes()], COUNT // 4, 0)
-    assert share_read(lambda own: compare(Replay(parse_recording(own))), contents) < 0.5
+    assert share_read(lambda content: compare(Replay(parse_recording(content))), contents) < 0.5

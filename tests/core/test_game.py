@@ -25,7 +25,7 @@ def test_a_player_keeps_the_best_that_they_saw():
 
 def test_the_tally():
     found = tally([standings(RUN, [stop]) for stop in (4, 5, 6)])
-    assert {who: (own.won, own.lost) for who, own in found.items()} == {
+    assert {who: (score.won, score.lost) for who, score in found.items()} == {
         "player": (0, 0),
         1: (2, 1),
         5: (2, 1),
@@ -60,7 +60,7 @@ def test_one_answer_for_each_player_and_round_and_only_in_that_room():
     rooms = Rooms()
     room, other = rooms.open(), rooms.open()
     tries = [(1, "a", 10), (1, "a", 20), (2, "b", 10), (1, "b", 0), (1, "b", 101), (1, "b", 100)]
-    assert [rooms.answer(room.code, *own) for own in tries] == [
+    assert [rooms.answer(room.code, *answer) for answer in tries] == [
         True,
         False,
         False,

@@ -1,13 +1,14 @@
 """What is recorded, against the libraries' own early stopping, scikit-learn and a fake clock."""
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from sklearn import metrics as oracle
 
 from core.search.libraries import LIBRARIES
 from core.search.metrics import METRICS
 from core.search.recorder.dataset import TableOptions, load_dataset
-from core.search.recorder.learners.tape import Tape
+from core.search.recorder.learners.round_log import RoundLog
 from core.search.recorder.plan import Search
 from core.search.recorder.run import record
 from core.search.recording import read_recording, shipped_recordings
@@ -64,11 +65,11 @@ def test_a_replay_gives_what_a_real_search_gives(library, label, metric, table_f
     learner, replay = learner_for(recording, dataset), Replay(recording)
     assert not recording.failures
 
-    def check(stint, real):
-        assert stint.kept[0].tolist() == [trial.kept for trial in real]
-        assert stint.ended[0].tolist() == [trial.ended for trial in real]
-        traces = stint.track.traces
-        recorded = traces.at(traces.test, stint.trials[0], stint.kept[0]).T
+    def check(result, real):
+        assert result.kept[0].tolist() == [trial.kept for trial in real]
+        assert result.ended[0].tolist() == [trial.ended for trial in real]
+        curves = result.index.curves
+        recorded = np.transpose([*curves.test_at(result.trials[0], result.kept[0]).values()])
         for scores, trial in zip(recorded, real, strict=True):
             if trial.kept:
                 predictions = trial.predict(dataset.test.features)
@@ -79,17 +80,21 @@ def test_a_replay_gives_what_a_real_search_gives(library, label, metric, table_f
                 assert scores.tolist() == pytest.approx(expected, rel=2e-3)
 
     for strategy in Tuning(), Stopping(3), Stopping(10, Halving(4, 2)):
-        check(replay.run(strategy).legs[0], real_search(learner, recording, strategy))
-    for leg, stint in zip(RECOMMENDED.legs, replay.run(RECOMMENDED, budget=1e9).legs, strict=True):
-        order = stint.trials[0].tolist()
+        check(replay.run(strategy).stage_results[0], real_search(learner, recording, strategy))
+    for stage, result in zip(
+        RECOMMENDED.stages, replay.run(RECOMMENDED, budget=1e9).stage_results, strict=True
+    ):
+        order = result.trials[0].tolist()
         check(
-            stint,
-            real_search(learner, recording, leg.stopping, order, learning_rate=leg.learning_rate),
+            result,
+            real_search(
+                learner, recording, stage.stopping, order, learning_rate=stage.learning_rate
+            ),
         )
 
 
 def test_those_searches_include_rounds_that_add_no_tree(recording_file):
-    assert 0 < read_recording(recording_file).drawn.adds_tree.mean() < 1
+    assert 0 < np.concatenate(pq.read_table(recording_file)["adds_tree"].to_pylist()).mean() < 1
 
 
 @pytest.mark.parametrize(
@@ -97,9 +102,9 @@ def test_those_searches_include_rounds_that_add_no_tree(recording_file):
 )
 def test_optunas_pruner_decides_as_the_replay_does(strategy):
     replay = Replay(read_recording(shipped_recordings()["bank-marketing-lightgbm"]))
-    (stint,) = replay.run(strategy).legs
-    ours = list(zip(stint.ended[0].tolist(), (stint.kept[0] == 0).tolist(), strict=True))
-    assert ours == optuna_replay([own.values for own in replay.drawn.histories], strategy)
+    (result,) = replay.run(strategy).stage_results
+    ours = list(zip(result.ended[0].tolist(), (result.kept[0] == 0).tolist(), strict=True))
+    assert ours == optuna_replay([history.values for history in replay.drawn.histories], strategy)
 
 
 @pytest.mark.parametrize(
@@ -128,8 +133,8 @@ def test_times_on_a_clock_that_ticks_a_second_whenever_it_is_read(
 
 def test_the_test_error_is_the_standard_error_of_the_best_rounds_score(table_file):
     dataset = load_dataset(table_file, TableOptions("size"), 0)
-    labels, tape = dataset.test.labels, Tape(dataset, ["mae"], most_rounds=2)
+    labels, log = dataset.test.labels, RoundLog(dataset, ["mae"], most_rounds=2)
     misses = np.arange(len(labels)) % 2 * 2.0  # 0 or 2, so their standard deviation is 1
-    tape.write(0.5, labels + misses, 1, 1)
-    tape.write(0.6, labels + 100 * misses, 1, 1)
-    assert tape.ended and tape.test_errors()[0] == pytest.approx(len(labels) ** -0.5, rel=0.25)
+    log.add_round(0.5, labels + misses, 1, 1)
+    log.add_round(0.6, labels + 100 * misses, 1, 1)
+    assert log.ended and log.test_errors()[0] == pytest.approx(len(labels) ** -0.5, rel=0.25)

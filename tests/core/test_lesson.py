@@ -70,7 +70,7 @@ def test_every_patience():
 def test_a_summary_of_seeds():
     better_at_the_end = scripted_run(test=[0.6] * 7 + [0.9])
     diverged = scripted_run(test=[0.6] * 7 + [np.nan])
-    summary = summarise([own.result(Rule(3)) for own in (RUN, better_at_the_end, diverged)])
+    summary = summarise([trained.result(Rule(3)) for trained in (RUN, better_at_the_end, diverged)])
     assert say.study_finding(summary) == (
         "Training to the end scores lower than stopping in 1 of 2 seeds:",
         "82.5% against 72.5% on average. The best epoch is 5 in all. 1 more diverged.",
@@ -105,7 +105,7 @@ def test_the_exercises_answers():
 def what_ifs():
     """The corners that once gave false sentences, then a seeded spread over every range."""
     yield from (
-        Settings(STORY_SEED, **own) for own in ({"hidden": 2}, {"noise": 100}, {"noise": 0})
+        Settings(STORY_SEED, **changed) for changed in ({"hidden": 2}, {"noise": 100}, {"noise": 0})
     )
     yield from (Settings(STORY_SEED, learning_rate=rate) for rate in (0.001, 0.5, 10))
     rng = np.random.default_rng(0)
@@ -128,7 +128,7 @@ def what_ifs():
 
 
 def percents(sentence):
-    return [float(own) for own in re.findall(r"(\d+\.\d)%", sentence)]
+    return [float(number) for number in re.findall(r"(\d+\.\d)%", sentence)]
 
 
 def way(before, after, small=1):
@@ -142,7 +142,9 @@ def way(before, after, small=1):
 
 
 @pytest.mark.parametrize(
-    "settings", list(what_ifs()), ids=lambda own: f"{own.seed}-{own.learning_rate:.2g}"
+    "settings",
+    list(what_ifs()),
+    ids=lambda settings: f"{settings.seed}-{settings.learning_rate:.2g}",
 )
 def test_every_claim_agrees_with_its_figures(settings):
     rng, trained = np.random.default_rng(settings.seed), run(settings)
@@ -168,7 +170,7 @@ def test_every_claim_agrees_with_its_figures(settings):
     if span := re.search(r"From epoch (\d+) to (\d+)", said):
         figures = percents(said)
         assert int(span[1]) < int(span[2]) and figures[2:] == [
-            round(test[int(own) - 1], 1) for own in span.groups()
+            round(test[int(epoch) - 1], 1) for epoch in span.groups()
         ]
         assert f"training data {way(*figures[:2])}, and new data {way(*figures[2:])}." in said
         assert "Noisy labels" not in said or settings.noise < 20

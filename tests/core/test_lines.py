@@ -73,7 +73,7 @@ def test_xgboost(data, metric, rule, capsys):
         for name in ("train", "val")
     ]
     xgboost.train(
-        params, sets[0], 100, evals=[(own, f"validation_{n}") for n, own in enumerate(sets)]
+        params, sets[0], 100, evals=[(rows, f"validation_{n}") for n, rows in enumerate(sets)]
     )
     advice = advise(capsys.readouterr().out, metric=metric, **rule)
     assert advice.lines.library == "XGBoost" and advice.kept > 1

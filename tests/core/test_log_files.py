@@ -31,7 +31,7 @@ def test_tensorboard_scalars_and_a_resumed_run(tmp_path):
                 writer.add_text("note", "words", epoch)
     advice = advise(tmp_path)
     assert (advice.metric, advice.series.values.tolist()) == ("Loss/val", pytest.approx(VAL))
-    assert advice.training.tolist() == pytest.approx(TRAIN)
+    assert advice.review.training.tolist() == pytest.approx(TRAIN)
     last = sorted(tmp_path.iterdir())[-1].read_bytes()
     assert curve_of(parse_log(last[:-30])) == pytest.approx(VAL[7:])
 
@@ -67,7 +67,7 @@ def test_keras_writes_tensors_in_a_folder_for_each_set(tmp_path):
             "Keras",
             runs,
         )
-        assert [*advice.series.values, *advice.training] == pytest.approx(VAL + TRAIN)
+        assert [*advice.series.values, *advice.review.training] == pytest.approx(VAL + TRAIN)
 
 
 def test_an_mlflow_folder(tmp_path):
@@ -79,7 +79,7 @@ def test_an_mlflow_folder(tmp_path):
                 "".join(f"17000000000{n:02} {v} {n}\n" for n, v in enumerate(values))
             )
     advice = advise(tmp_path)
-    assert (advice.series.values.tolist(), advice.training.tolist(), len(advice.runs)) == (
+    assert (advice.series.values.tolist(), advice.review.training.tolist(), len(advice.runs)) == (
         VAL,
         TRAIN,
         2,
@@ -99,13 +99,18 @@ def test_an_optuna_study(tmp_path):
         objective, 3
     )
     advice = advise(tmp_path / "study.db")
-    assert [own.series.values.tolist() for own in advice.reviews] == [SCORE, SCORE[:11], SCORE[:10]]
+    assert [review.series.values.tolist() for review in advice.reviews] == [
+        SCORE,
+        SCORE[:11],
+        SCORE[:10],
+    ]
     assert advice.direction == "max"
 
 
 def notebook(*outputs):
     cells = [
-        {"cell_type": "code", "source": ["val_loss: 0.1\n"] * 3, "outputs": own} for own in outputs
+        {"cell_type": "code", "source": ["val_loss: 0.1\n"] * 3, "outputs": printed}
+        for printed in outputs
     ]
     return json.dumps({"cells": cells, "nbformat": 4}).encode()
 

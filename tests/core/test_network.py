@@ -115,8 +115,8 @@ def test_a_study_gives_what_single_runs_give(watch, keep_best):
     single = [run(replace(settings, seed=seed)) for seed in (3, 4)]
     for min_delta in 0, 0.02:
         rule = Rule(3, min_delta, keep_best=keep_best)
-        assert [own.result(rule, watch) for own in studied] == [
-            own.result(rule, watch) for own in single
+        assert [trained.result(rule, watch) for trained in studied] == [
+            trained.result(rule, watch) for trained in single
         ]
         ours, theirs = (
             patience_effects(runs, rule, patiences, watch) for runs in (studied, single)
@@ -143,7 +143,7 @@ def test_a_stack_of_visitors_gives_each_their_own_run():
 
 
 def test_a_study_at_the_last_seed_goes_on_from_the_first():
-    assert [own.seed for own in study(Settings(999_999, epochs=10), 2)] == [999_999, 0]
+    assert [trained.seed for trained in study(Settings(999_999, epochs=10), 2)] == [999_999, 0]
 
 
 def test_same_data_varies_only_weights_and_order():

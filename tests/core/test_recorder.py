@@ -103,9 +103,9 @@ def test_a_failed_trial_is_kept_as_failed(dataset, tmp_path, monkeypatch):
     learner = learner_class("lightgbm")
     train, doomed = learner.train, draw_trial(default_space("lightgbm", "binary"), 0, 2, 20)[0]
 
-    def sometimes(self, parameters, tape):
+    def sometimes(self, parameters, log):
         return train(
-            self, parameters | {"num_leaves": 1} if parameters == doomed else parameters, tape
+            self, parameters | {"num_leaves": 1} if parameters == doomed else parameters, log
         )
 
     monkeypatch.setattr(learner, "train", sometimes)
@@ -159,7 +159,7 @@ def test_killing_the_command_ends_its_workers(table_file, tmp_path):
     process.kill()
     process.wait()
     _, alive = psutil.wait_procs(workers, timeout=20)
-    assert len(workers) >= 2 and [own for own in alive if own.status() != "zombie"] == []
+    assert len(workers) >= 2 and [worker for worker in alive if worker.status() != "zombie"] == []
 
 
 def test_two_commands_cannot_share_an_out(dataset, tmp_path):

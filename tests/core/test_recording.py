@@ -11,6 +11,7 @@ from core.search.compare import compare
 from core.search.recording import parse_recording, read_recording, shipped_recordings
 from core.search.recording.format import METADATA_KEY
 from core.search.recording.rounding import rounded_validation
+from core.search.recording.stored import read_stored
 from core.search.replay import Replay
 from core.search.replay.strategies import RECOMMENDED
 from core.search.spaces import default_space, draw_trial
@@ -24,22 +25,24 @@ def test_version_1_opens_whole():
     recording, stored = read_recording(VERSION_1), pq.read_table(VERSION_1).to_pydict()
     drawn = recording.drawn
     assert drawn.validation_loss.tolist() == np.ravel(stored["validation_loss"]).tolist()
-    assert drawn.test.tolist() == [
+    assert [scores.tolist() for scores in drawn.test.values()] == [
         np.ravel(stored[name]).tolist() for name in ("test_loss", "test_recall")
     ]
-    assert drawn.adds_tree.tolist() == np.ravel(stored["adds_tree"]).tolist()
+    assert read_stored(VERSION_1).rows["adds_tree"].to_pylist() == stored["adds_tree"]
     training = np.cumsum(stored["train_microseconds"], axis=1).ravel() / 1e6
     np.testing.assert_allclose(drawn.train_seconds, training, atol=1e-4)
     assert recording.tuned_rounds.tolist() == stored["tuned_rounds"]
     assert recording.parameters == list(map(json.loads, stored["parameters"]))
     assert (recording.about.task, recording.ladder, recording.about.title) == ("binary", {}, "shop")
-    assert (recording.test_errors > 0.01).all() and (recording.test_errors < 0.1).all()
+    assert all(0.01 < error < 0.1 for error in recording.test_errors.values())
 
 
 def test_version_1_gives_what_the_first_release_printed():
     means = compare(Replay(read_recording(VERSION_1)), patience=5).means
     assert list(means) == ["tuned", "early_stopping", "pruned"]
-    found = [[own.seconds, own.validation_loss, *own.test] for own in means.values()]
+    found = [
+        [search.seconds, search.validation_loss, *search.test.values()] for search in means.values()
+    ]
     assert found[0] == pytest.approx([0.018512, 0.40496, 0.43519, 0.42308], rel=1e-3)
     assert found[1] == pytest.approx([0.03792, 0.42457, 0.47901, 0.40385], rel=1e-3)
 
@@ -109,7 +112,7 @@ def test_shipped_recordings_are_whole():
         about = recording.about
         assert (recording.trials, recording.rounds, about.seed) == (100, 4000, 0)
         assert "CC BY 4.0" in about.credit and len(about.metadata["table"]["sha256"]) == 64
-        assert Replay(recording).can_run(RECOMMENDED) and (recording.test_errors > 0).all()
+        assert Replay(recording).can_run(RECOMMENDED) and min(recording.test_errors.values()) > 0
         space = default_space(about.library, about.task)
         for number, parameters in zip(recording.numbers, recording.parameters, strict=True):
             assert parameters == pytest.approx(draw_trial(space, 0, number - 1, 4000)[0])

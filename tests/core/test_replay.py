@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from core.search.compare.endings import endings, telling_trial, winning_trial
 from core.search.replay import Scouting, Stopping, Tuning
+from core.search.replay.endings import endings, example_trial, winning_trial
 from core.search.replay.pruning import Halving
-from core.search.replay.strategies import Leg, named_strategies
+from core.search.replay.strategies import Stage, named_strategies
 from tests.support.recordings import FINISH, LADDER, SCOUT, THREE, as_lists, curve, replay_by_hand
 
-SCOUTING = Scouting((Leg(SCOUT, Stopping(5), 0.5), Leg(FINISH, Stopping(5), 1)))
+SCOUTING = Scouting((Stage(SCOUT, Stopping(5), 0.5), Stage(FINISH, Stopping(5), 1)))
 NAN = float("nan")
 
 
@@ -18,14 +18,19 @@ def three(tmp_path):
     return replay_by_hand(tmp_path, THREE, LADDER)
 
 
-def trials_of(searches, leg=0):
-    stint = searches.legs[leg]
-    return as_lists(stint.ended[0], stint.kept[0], stint.seconds[0])
+def trials_of(searches, stage=0):
+    result = searches.stage_results[stage]
+    return as_lists(result.ended[0], result.kept[0], result.seconds[0])
 
 
 def winner_of(searches):
-    found = searches.winners()
-    return [found.trial[0], found.round[0], found.validation_loss[0], *found.test[:, 0]]
+    found = searches.winners
+    return [
+        found.trial[0],
+        found.round[0],
+        found.validation_loss[0],
+        *(scores[0] for scores in found.test.values()),
+    ]
 
 
 def test_tuning_hands_in_its_last_round_and_pays_no_monitoring(three):
@@ -75,14 +80,16 @@ def test_a_cut_tuned_trial_hands_in_the_trees_that_it_has(three):
 
 def test_each_order_is_its_own_search(three):
     searches = three.run(Stopping(2), np.array([[2, 0, 1], [1, 2, 0]]), budget=10)
-    assert as_lists(searches.winners().trial, searches.seconds) == [[2, 1], [9, 10]]
+    assert as_lists(searches.winners.trial, searches.seconds) == [[2, 1], [9, 10]]
 
 
 def test_pruning_ends_a_trial_that_trails(three):
     # At round 2 the best losses are 0.7, 0.5 and 0.9, so the third misses the leader's 0.5.
     searches = three.run(Stopping(2, Halving(2, 2)))
     assert trials_of(searches) == [[4, 4, 2], [2, 2, 0], [6, 10, 3]]
-    assert searches.legs[0].cut_offs[0].tolist() == pytest.approx([NAN, NAN, 0.5], nan_ok=True)
+    assert searches.stage_results[0].cut_offs[0].tolist() == pytest.approx(
+        [NAN, NAN, 0.5], nan_ok=True
+    )
 
 
 def test_one_trial_in_factor_goes_on():
@@ -99,16 +106,16 @@ def test_pruning_follows_the_chosen_patience():
 
 def test_scouting_finishes_the_best_scouts_first(three):
     searches = three.run(SCOUTING, budget=7)  # 3 s scout all three, which leaves 4 s: two finishes
-    assert searches.legs[1].trials[0].tolist() == [2, 0, 1]
+    assert searches.stage_results[1].trials[0].tolist() == [2, 0, 1]
     assert trials_of(searches, 1) == [[4, 4, 0], [4, 4, 0], [2, 2, 0]]
-    assert (searches.seconds[0], searches.winners().leg[0]) == (7, 1)
+    assert (searches.seconds[0], searches.winners.stage[0]) == (7, 1)
     assert winner_of(searches)[:3] == pytest.approx([0, 4, 0.3])
 
 
 def test_scouting_keeps_a_scout_if_no_finish_beats_it(three):
     searches = three.run(SCOUTING, budget=2)
-    assert [trials_of(searches, leg)[0] for leg in (0, 1)] == [[2, 0, 0], [2, 0, 0]]
-    assert (searches.winners().leg[0], winner_of(searches)[:3]) == (0, pytest.approx([0, 2, 0.6]))
+    assert [trials_of(searches, stage)[0] for stage in (0, 1)] == [[2, 0, 0], [2, 0, 0]]
+    assert (searches.winners.stage[0], winner_of(searches)[:3]) == (0, pytest.approx([0, 2, 0.6]))
 
 
 def test_without_a_budget_scouting_every_trial_sets_one(three):
@@ -116,13 +123,13 @@ def test_without_a_budget_scouting_every_trial_sets_one(three):
 
 
 def test_scouting_needs_its_rates_recorded_far_enough(three, tmp_path):
-    assert three.can_run(SCOUTING) and three.can_run(Scouting((Leg(SCOUT, Stopping(100), 1),)))
-    assert not three.can_run(Scouting((Leg(SCOUT, Stopping(101), 1),)))
+    assert three.can_run(SCOUTING) and three.can_run(Scouting((Stage(SCOUT, Stopping(100), 1),)))
+    assert not three.can_run(Scouting((Stage(SCOUT, Stopping(101), 1),)))
     assert not replay_by_hand(tmp_path, THREE).can_run(SCOUTING)
 
 
 def test_a_lower_cap_keeps_each_draws_place_in_the_range(tmp_path):
-    replay = replay_by_hand(tmp_path, [curve([1.0] * 110, tuned=own) for own in (10, 60, 110)])
+    replay = replay_by_hand(tmp_path, [curve([1.0] * 110, tuned=drawn) for drawn in (10, 60, 110)])
     found = [replay.tuned_rounds(most).tolist() for most in (None, 500, 30, 4)]
     assert found == [[10, 60, 110], [10, 60, 110], [10, 20, 30], [4, 4, 4]]
 
@@ -130,7 +137,7 @@ def test_a_lower_cap_keeps_each_draws_place_in_the_range(tmp_path):
 def test_a_diverged_trial_cannot_win(tmp_path):
     replay = replay_by_hand(tmp_path, [curve([NAN, NAN]), curve([0.9, NAN])])
     assert winner_of(replay.run(Stopping(1)))[:2] == [1, 1]
-    assert replay.run(Tuning()).winners().round[0] == 0
+    assert replay.run(Tuning()).winners.round[0] == 0
 
 
 @pytest.mark.parametrize(
@@ -161,7 +168,7 @@ def test_the_trial_that_explains_overfitting_has_a_clear_u(tmp_path):
         return curve([*np.linspace(1, 0.5, 12).tolist(), *np.linspace(0.501, end, 8).tolist()])
 
     replay = replay_by_hand(tmp_path, [trial(0.51), trial(0.75), trial(5.0)])
-    found = telling_trial(replay, 3, Tuning())
+    found = example_trial(replay, 3, Tuning())
     assert (found.losses[-1], found.kept, found.stopped, found.tuned, found.overfits) == (
         0.75,
         12,
@@ -169,7 +176,7 @@ def test_the_trial_that_explains_overfitting_has_a_clear_u(tmp_path):
         20,
         True,
     )
-    assert not telling_trial(replay_by_hand(tmp_path, [trial(0.51)]), 3, Tuning()).overfits
+    assert not example_trial(replay_by_hand(tmp_path, [trial(0.51)]), 3, Tuning()).overfits
 
 
 @pytest.mark.parametrize(
@@ -180,5 +187,5 @@ def test_the_telling_trial_loses_half_of_what_it_learned(tmp_path, last_losses, 
     learning = np.linspace(1, 0.5, 10).tolist()
     too_quick = curve([1, 0.5] + [0.75] * 18)
     trials = [too_quick, *(curve(learning + [last] * 10) for last in last_losses)]
-    found = telling_trial(replay_by_hand(tmp_path, trials), 3, Tuning())
+    found = example_trial(replay_by_hand(tmp_path, trials), 3, Tuning())
     assert (found.kept, found.losses[-1], found.overfits) == (10, chosen, overfits)

@@ -76,8 +76,8 @@ def test_the_game(browser, server, by):
 
 def test_an_upload(browser, server, tmp_path):
     (tmp_path / "log.csv").write_text(csv({"val_loss": VAL}))
-    browser.get(f"{server.url}/your_run?patience=2")
+    browser.get(f"{server.url}/your_run")
     shows(browser, "body", "Lines to paste")
     find(browser, "input[type=file]").send_keys(str(tmp_path / "log.csv"))
-    shows(browser, "body", "stops at check 5 and keeps check 3")
-    assert "kept 3" in find(browser, PLAYER).get_attribute("textContent")
+    shows(browser, "body", "12 checks of val_loss")
+    assert "kept 6" in find(browser, PLAYER).get_attribute("textContent")

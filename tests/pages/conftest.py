@@ -30,7 +30,7 @@ def words(app):
 
 def plainly(app):
     """As a visitor reads it, without Markdown's escapes."""
-    shown = [words(app), *(own.value for own in [*app.warning, *app.error, *app.info])]
+    shown = [words(app), *(alert.value for alert in [*app.warning, *app.error, *app.info])]
     return "\n".join(shown).replace("\\", "").replace("\u2060", "").replace("**", "")
 
 

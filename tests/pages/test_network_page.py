@@ -82,7 +82,7 @@ def test_changing_patience_never_trains_and_never_rebuilds_a_chart(open_page, mo
     before = [spec for spec, _ in charts(app)]
     for module in run_module, training:
         monkeypatch.setattr(module, "train", None)
-    app.slider(key="patience").set_value(17).run()
+    labelled(app.slider, "Patience").set_value(17).run()
     assert "Patience 17" in words(app)
     assert [spec for spec, _ in charts(app)] == before
 
@@ -94,7 +94,8 @@ def test_changing_patience_never_trains_and_never_rebuilds_a_chart(open_page, mo
 def test_every_control_works_at_both_ends(open_page, name, ends, end):
     app = open_page(**{"noise": 20, "epochs": 20, "seeds": 10, name: ends[end]})
     labelled(app.button, "What if").click().run()
-    assert app.session_state[name] == ends[end]
+    (control,) = [w for w in (*app.slider, *app.number_input) if w.key.endswith(f"-{name}")]
+    assert control.value == ends[end]
     assert not app.error and "nan" not in words(app).split()
 
 

@@ -39,10 +39,10 @@ def test_picture_table_and_verdict_agree_with_the_sums(open_page, by_hand):
         ["stopping", "4", "0.4000", "0.5000", "60.0%"],
         ["scouting", "6", "0.2000", "0.3000", "80.0%"],  # 1 s each, for 40% of the time
     ]
-    data = chart_with(app, "courses")
+    data = chart_with(app, "searches")
     finishes, at_budget = (
         data["finishes"].set_index("name"),
-        data["courses"].query("abs(seconds - 16) < 0.01"),
+        data["searches"].query("abs(seconds - 16) < 0.01"),
     )
     assert finishes.at_budget.to_dict() == pytest.approx(
         {"tuning": 0.7, "stopping": 0.5, "scouting": 0.3}
@@ -122,8 +122,8 @@ def test_a_table_is_pointed_to_record_and_the_page_goes_on(open_page, table_file
 
 
 def test_the_command_on_show_is_one_that_runs_here(open_page):
-    commands = [own.value for own in open_page("search", tab="Use it").code]
-    assert any(" -m core record table.csv" in own for own in commands)
+    commands = [code.value for code in open_page("search", tab="Use it").code]
+    assert any(" -m core record table.csv" in command for command in commands)
 
 
 def test_a_trial_that_was_never_pruned_is_not_marked_so(open_page, by_hand):

@@ -55,12 +55,12 @@ def test_waiting_says_so_once():
 
 
 def test_waiting_runs_are_one_stack_and_those_who_left_are_not_in_it(monkeypatch):
-    stacks, go_on, own = [], threading.Event(), Trainer()
+    stacks, go_on, shared = [], threading.Event(), Trainer()
     monkeypatch.setattr(trainer, "run_together", lambda stack: stacks.append(stack) or stack)
     jobs = [Job(work) for work in (Settings(1), Settings(2, hidden=9), Settings(3), Settings(4))]
     for job in Job(go_on.wait), Job(go_on.wait), *jobs:  # the first two keep both threads busy
-        own.join(job)
-    own.leave(jobs[2])
+        shared.join(job)
+    shared.leave(jobs[2])
     go_on.set()
     assert jobs[1].result.result(10) == jobs[1].work and jobs[3].result.result(10) == Settings(4)
     assert sorted([settings.seed for settings in stack] for stack in stacks) == [[1, 4], [2]]

@@ -6,20 +6,20 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
 from core.errors import InputError
 from pages.shell import upload_gate
-from pages.shell.shelf import AWAY_SECONDS, BUDGET, Shelf
+from pages.shell.upload_cache import AWAY_SECONDS, BUDGET, UploadCache
 from pages.shell.upload_gate import NO_ROOM, TOO_MUCH, UploadGate
 
 
 @pytest.fixture
 def room():
     here, now = {"a", "b", "c"}, [0]
-    return Shelf(here.__contains__, lambda: now[0]), here, now
+    return UploadCache(here.__contains__, lambda: now[0]), here, now
 
 
 def test_only_its_visitor_gets_an_upload(room):
-    shelf, _, _ = room
-    shelf.put("a", "log", "mine", 1)
-    assert [shelf.get("a", "log"), shelf.get("b", "log"), shelf.get("a", "recording")] == [
+    cache, _, _ = room
+    cache.put("a", "log", "mine", 1)
+    assert [cache.get("a", "log"), cache.get("b", "log"), cache.get("a", "recording")] == [
         "mine",
         None,
         None,
@@ -27,21 +27,21 @@ def test_only_its_visitor_gets_an_upload(room):
 
 
 def test_a_full_server_says_so_and_loses_nothing(room):
-    shelf, here, _ = room
-    shelf.put("a", "log", "first", BUDGET // 2)
-    shelf.put("b", "log", "second", BUDGET // 2)
-    shelf.put("b", "log", "replaced", BUDGET // 2)
+    cache, here, _ = room
+    cache.put("a", "log", "first", BUDGET // 2)
+    cache.put("b", "log", "second", BUDGET // 2)
+    cache.put("b", "log", "replaced", BUDGET // 2)
     with pytest.raises(InputError, match="no room"):
-        shelf.put("b", "log", "too large", BUDGET)
-    assert (shelf.get("a", "log"), shelf.get("b", "log")) == ("first", "replaced")
+        cache.put("b", "log", "too large", BUDGET)
+    assert (cache.get("a", "log"), cache.get("b", "log")) == ("first", "replaced")
     here.remove("a")
-    shelf.put("c", "log", "third", BUDGET // 2)
-    assert (shelf.get("a", "log"), shelf.get("c", "log")) == (None, "third")
+    cache.put("c", "log", "third", BUDGET // 2)
+    assert (cache.get("a", "log"), cache.get("c", "log")) == (None, "third")
 
 
 def test_an_upload_outlasts_a_pause_but_not_a_departure(room):
-    shelf, here, now = room
-    shelf.put("a", "log", "mine", 1)
+    cache, here, now = room
+    cache.put("a", "log", "mine", 1)
     for now[0], is_here, expected in (
         (1000, True, "mine"),
         (1045, False, "mine"),
@@ -49,8 +49,8 @@ def test_an_upload_outlasts_a_pause_but_not_a_departure(room):
     ):
         if not is_here:
             here.discard("a")
-        shelf.tidy()
-        assert shelf.get("a", "log") == expected
+        cache.tidy()
+        assert cache.get("a", "log") == expected
 
 
 def test_files_that_wait_to_be_read_are_bounded(monkeypatch):

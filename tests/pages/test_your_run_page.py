@@ -14,12 +14,17 @@ LOG = csv({"epoch": EPOCHS, "loss": TRAIN, "val_loss": VAL})
 
 @pytest.fixture
 def paste(open_page):
-    return lambda text, **address: open_page("your_run", **address).text_area[0].input(text).run()
+    def pasted(text, **settings):
+        app = open_page("your_run").text_area[0].input(text).run()
+        app.query_params.update({name: str(value) for name, value in settings.items()})
+        return app.run()
+
+    return pasted
 
 
 def test_opens_on_an_example_and_on_its_recommendation(open_page):
     app = open_page("your_run")
-    patience = app.number_input(key="patience").value
+    patience = labelled(app.number_input, "Patience").value
     assert f"This run overfits after check 27. Use patience {patience}." in plainly(app)
     assert f"Patience {patience} stops at check {27 + patience}" in plainly(app)
     assert (
@@ -39,7 +44,7 @@ def test_a_pasted_log_with_a_patience_of_ones_own(paste):
         "training": TRAIN,
     }
     assert data["facts"].metric[0] == "val_loss"
-    assert [own["facts"].title[0] for _, own in charts(app)[1:]] == [
+    assert [data["facts"].title[0] for _, data in charts(app)[1:]] == [
         "Training saved: 58%",
         "Given up against the best: 0.1",
     ]

@@ -44,7 +44,7 @@ PIECES = [
 
 
 def good_logs():
-    texts = [own[0] for own in [*SHAPES.values(), *LOSSES.values(), *SCORES.values()]]
+    texts = [text for text, *_ in [*SHAPES.values(), *LOSSES.values(), *SCORES.values()]]
     texts.append("".join(f"17000000000{n:02} {v} {n}\n" for n, v in enumerate(VAL)))
     outputs = [
         {"text": texts[-3]},

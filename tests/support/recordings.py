@@ -10,7 +10,7 @@ from core.search.recording.format import SCHEMA, write_recording
 from core.search.replay import Replay
 from core.search.replay.strategies import RECOMMENDED
 
-SCOUT, MIDDLE, FINISH = (leg.learning_rate for leg in RECOMMENDED.legs)
+SCOUT, MIDDLE, FINISH = (stage.learning_rate for stage in RECOMMENDED.stages)
 
 
 def curve(validation, train=1.0, monitor=0.5, tuned=None, test=None, recall=None):
@@ -37,9 +37,9 @@ def write_by_hand(path, drawn, ladder=None, errors=(0.01, 0.01), **metadata):
             "learning_rate": rate,
             "parameters": json.dumps({"depth": n + 1, "learning_rate": 0.5}),
         }
-        | {"processor": "paper", "error": None, "test_errors": list(errors), **own}
+        | {"processor": "paper", "error": None, "test_errors": list(errors), **row}
         for rate, curves in {None: drawn, **(ladder or {})}.items()
-        for n, own in enumerate(curves)
+        for n, row in enumerate(curves)
     ]
     about = {
         "title": "By hand",
@@ -81,4 +81,4 @@ def alike(count, **shape):
 
 
 def as_lists(*arrays):
-    return [np.asarray(own).tolist() for own in arrays]
+    return [np.asarray(array).tolist() for array in arrays]

@@ -2,8 +2,6 @@
 
 import re
 
-CUT_NOTE = "The last line is cut short, as if the log were still being written, and is left out."
-
 
 def _shape(line: str) -> str:
     return re.sub(r"\d+", "0", line.strip())
@@ -19,7 +17,7 @@ def without_cut_line(text: str) -> str:
     shapes, shape = set(map(_shape, earlier[1:])), _shape(last)
     if not shape or shape in shapes:
         return text
-    missing = [own.removeprefix(shape) for own in shapes if own.startswith(shape)]
+    missing = [whole.removeprefix(shape) for whole in shapes if whole.startswith(shape)]
     # "1" can be a whole value among decimals. "0" is far more likely the start of "0.53".
     is_whole = ".0" in missing and not re.search(r"(?<!\d)0$", last.strip())
     lacks_numbers = any("0" in rest or rest.endswith("}") for rest in missing)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...files.tables import read_delimited
+from .. import notes
 from ..series import Series
 from ..shapes import rises_at_first
 from .ordering import in_training_order
@@ -28,9 +29,7 @@ def _with_leading_zero(series: Series) -> Series:
     if not rises_at_first(series.values) and series.values[-1] <= series.values[0]:
         return series
     values = np.append(0.0, series.values)
-    return replace(series, label="column 1", values=values, rows=None).noting(
-        "The first line, 0, is read as a value and not as a header."
-    )
+    return replace(series, label="column 1", values=values, rows=None).noting(notes.LEADING_ZERO)
 
 
 def _without_summary_after_a_gap(series: Series, text: str) -> Series:
@@ -38,10 +37,12 @@ def _without_summary_after_a_gap(series: Series, text: str) -> Series:
     if series.positions or not re.search(r"\n[,;\t ]*\n[^\n]+\n*$", text[-2000:].rstrip() + "\n"):
         return series
     *above, last = series.values
-    summaries = [own(above) for own in (np.min, np.max, np.mean, np.sum, np.median) if above]
+    summaries = [
+        summarise(above) for summarise in (np.min, np.max, np.mean, np.sum, np.median) if above
+    ]
     if not np.isclose(summaries, last, rtol=5e-3).any():
         return series
-    return series.taking(np.arange(len(above)), "The last row is a summary, and is left out.")
+    return series.taking(np.arange(len(above)), notes.SUMMARY_ROW)
 
 
 def read_mlflow_metric(text: str, file_name: str) -> list[Series] | None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError
+from .. import notes
 from ..series import Series, check_counts
-from .cut_line import CUT_NOTE
 from .json_tables import json_tables
 from .notebook import read_notebook
 from .table_series import series_of
@@ -34,13 +34,13 @@ def read_json(text: str) -> list[Series] | None:
         found = _catboost(document) if _is_catboost(document) else read_document(document)
     except RecursionError as error:
         raise InputError("The JSON is nested too deeply to be a training log.") from error
-    return [series.noting(CUT_NOTE) for series in found] if is_cut else found
+    return [series.noting(notes.CUT_LINE) for series in found] if is_cut else found
 
 
 def read_document(document: Any) -> list[Series]:
     stated = _trainers_plan(document)
-    found = [own for table in json_tables(document) for own in series_of(table)]
-    return [replace(own, form="JSON", **stated) for own in found]
+    found = [series for table in json_tables(document) for series in series_of(table)]
+    return [replace(series, form="JSON", **stated) for series in found]
 
 
 def _trainers_plan(document: Any) -> dict[str, Any]:
@@ -92,18 +92,24 @@ def _catboost(document: dict[str, Any]) -> list[Series]:
 
     def listed(key: str, kind: type) -> list[Any]:
         found = document["meta"].get(key)
-        return [own for own in found if isinstance(own, kind)] if isinstance(found, list) else []
+        return [item for item in found if isinstance(item, kind)] if isinstance(found, list) else []
 
-    metrics = {own: listed(f"{own}_metrics", dict) for own in ("learn", "test")}
-    names = {own: [str(metric.get("name")) for metric in metrics[own]] for own in metrics}
-    directions = {str(m.get("name")): m.get("best_value") for own in metrics.values() for m in own}
+    metrics = {side: listed(f"{side}_metrics", dict) for side in ("learn", "test")}
+    names = {side: [str(metric.get("name")) for metric in metrics[side]] for side in metrics}
+    directions = {
+        str(metric.get("name")): metric.get("best_value")
+        for side in metrics
+        for metric in metrics[side]
+    }
 
     def named(key: str, values: Any) -> Any:
-        own = names["learn" if key == "learn" else "test"]
-        return dict(zip(own, values, strict=False)) if isinstance(values, list) else values
+        metric_names = names["learn" if key == "learn" else "test"]
+        return dict(zip(metric_names, values, strict=False)) if isinstance(values, list) else values
 
-    records = [own for own in document["iterations"] if isinstance(own, dict)]
-    found = read_document([{key: named(key, own) for key, own in r.items()} for r in records])
+    records = [record for record in document["iterations"] if isinstance(record, dict)]
+    found = read_document(
+        [{key: named(key, values) for key, values in record.items()} for record in records]
+    )
     watched = "/".join(listed("test_sets", str)[-1:] or ["test"]) + "/" + "".join(names["test"][:1])
 
     planned, last = (

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from .. import names
-from ..habits import TELLING_NAMES
+from ..frameworks import SIGNATURE_NAMES
 
 _NUMBER = r"[-+]?+(?:(?:\d++(?:\.\d*+|,\d++(?![.,]\d))?+|\.\d++)(?:e[-+]?+\d++)?+|(?:nan|inf)\b)"
 _TOKEN = re.compile(
@@ -72,7 +72,7 @@ class Line:
 
 def read_line(text: str) -> Line:
     """
-    >>> [own.label for own in read_line("Epoch 3/9 | val Loss: 0.5 Acc: 81% | best 0.4").fields]
+    >>> [field.label for field in read_line("Epoch 3/9 | val Loss: 0.5 Acc: 81% | best 0.4").fields]
     ['val Loss', 'val Acc']
     """
     return _LineReader(text[:_LONGEST]).line
@@ -157,16 +157,16 @@ class _LineReader:
 
     def _metric(self, token: re.Match[str], words: list[str]) -> None:
         words = words[-4:]
-        telling = [w.lower() in _MODIFIERS or names.is_metric_label(w) for w in words]
+        in_label = [word.lower() in _MODIFIERS or names.is_metric_label(word) for word in words]
         is_known = names.is_metric_label(words[-1]) or names.is_learning_rate(" ".join(words[-2:]))
-        is_known |= words[-1] in TELLING_NAMES
+        is_known |= words[-1] in SIGNATURE_NAMES
         is_decimal = not token["number"].lstrip("+-").isdigit()
         if not (self._assigned and (is_known or is_decimal)) and not (
             is_known and (is_decimal or token["unit"])
         ):
             self._note_context()
             return
-        first = telling.index(True) if any(telling) else len(words) - 1
+        first = in_label.index(True) if any(in_label) else len(words) - 1
         label, previous_set = " ".join(words[first:]), self._set
         self._note_context()
         if self._set != previous_set and len(words[first:]) == 1:
@@ -176,7 +176,7 @@ class _LineReader:
 
         if token["total"] and is_decimal:
             self._pair(label, token)
-        elif all(own.label != label for own in self.line.fields):
+        elif all(known.label != label for known in self.line.fields):
             divisor = token.span("total") if token["total"] else 100 if token["unit"] else 1
             self.line.fields.append(Field(label, token.span("number"), divisor))
 

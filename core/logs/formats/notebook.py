@@ -23,7 +23,7 @@ def read_notebook(cells: list[Any]) -> list[Series]:
             found = read_printed(text)
         except InputError:
             continue  # a notebook prints much that is no log
-        if any(len(own.values) > 1 and names.is_metric_label(own.label) for own in found):
+        if any(len(series.values) > 1 and names.is_metric_label(series.label) for series in found):
             logs[number] = found
             check_width(held := held + len(found))
     if not logs:

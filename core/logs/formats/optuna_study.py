@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from itertools import count, groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,15 +23,27 @@ _QUERY = """
 """
 
 
+class _Report(NamedTuple):
+    """A row of the query."""
+
+    study: str
+    trial: int
+    maximize: int
+    step: int
+    value: float | None
+
+
 def read_optuna_study(content: bytes) -> list[Series] | None:
     if not content.startswith(b"SQLite format 3\0"):
         return None
     try:
         rows = _rows(content)
-        several = len({row[0] for row in rows}) > 1
+        several = len({row.study for row in rows}) > 1
         found = []
-        for (study, trial, maximize), points in groupby(rows, lambda row: row[:3]):
-            steps, values = np.array([point[3:] for point in points], float).T
+        for (study, trial, maximize), points in groupby(
+            rows, attrgetter("study", "trial", "maximize")
+        ):
+            steps, values = np.array([(point.step, point.value) for point in points], float).T
             label = f"{study} value" if several else "intermediate value"
             run = f"{study} trial {trial}" if several else f"trial {trial}"
             at = {"step": steps}
@@ -45,7 +59,7 @@ def read_optuna_study(content: bytes) -> list[Series] | None:
     return found
 
 
-def _rows(content: bytes) -> list[tuple[object, ...]]:
+def _rows(content: bytes) -> list[_Report]:
     with closing(sqlite3.connect(":memory:")) as database:
         # These two bytes ask for a write-ahead log on disk, which a copy in memory cannot have.
         database.deserialize(content[:18] + b"\1\1" + content[20:])
@@ -58,4 +72,4 @@ def _rows(content: bytes) -> list[tuple[object, ...]]:
                 "This is an SQLite database, but no Optuna study. "
                 "Export its table: pandas.read_sql_table('metrics', URL).to_csv('log.csv')"
             )
-        return database.execute(_QUERY).fetchall()
+        return list(map(_Report._make, database.execute(_QUERY)))

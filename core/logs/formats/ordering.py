@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .. import notes
 from ..series import Series
 
 _MOST_RESTARTS = 200
@@ -29,31 +30,26 @@ def in_training_order(
             replace(series, problem=f"The epochs or steps of {series.label!r} keep going back.")
         ]
     if shuffled:
-        note = "The rows were not in training order, so they were sorted by epoch or step."
-        return [series.taking(counter.argsort(kind="stable"), note)]
+        return [series.taking(counter.argsort(kind="stable"), notes.SORTED)]
 
-    telling = lead.values if lead and len(lead.values) == len(series.values) else series.values
+    deciding = lead.values if lead and len(lead.values) == len(series.values) else series.values
     runs = [np.arange(restarts[0])]
-    notes: set[str] = set()
+    decisions: set[str] = set()
     for part in np.split(np.arange(len(counter)), restarts)[1:]:
         earlier = runs[-1]
         if counter[part[0]] > counter[earlier[0]]:
             last_good = np.flatnonzero(counter[earlier] < counter[part[0]])[-1]
             runs[-1] = np.append(earlier[: last_good + 1], part)
-            notes.add(
-                "The run was resumed from a checkpoint; repeated epochs count once, as redone."
-            )
-        elif _carries_on(telling[earlier], telling[part[0]]):
+            decisions.add(notes.RESUMED)
+        elif _carries_on(deciding[earlier], deciding[part[0]]):
             runs[-1] = np.append(earlier, part)
-            notes.add(
-                "The count restarts but the curve carries on, so it is read as one resumed run."
-            )
+            decisions.add(notes.CARRIES_ON)
         else:
             runs.append(part)
     if len(runs) == 1:
-        return [series.taking(runs[0], *sorted(notes))]
+        return [series.taking(runs[0], *sorted(decisions))]
     return [
-        replace(series.taking(rows, *sorted(notes)), run=f"{series.run} run {number}".strip())
+        replace(series.taking(rows, *sorted(decisions)), run=f"{series.run} run {number}".strip())
         for number, rows in enumerate(runs, start=1)
     ]
 
@@ -71,7 +67,7 @@ def _without_later_evaluations(series: Series, counters: list[np.ndarray]) -> Se
     checks = int(moves.sum()) + 1
     if checks == len(series.values) or checks < 3 or not moves[: checks - 1].all():
         return series
-    return series.taking(np.arange(checks), "An evaluation after the last check is left out.")
+    return series.taking(np.arange(checks), notes.LATER_EVALUATION)
 
 
 def _carries_on(earlier: np.ndarray, value: float) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from ...errors import InputError
-from .. import names
+from .. import names, notes
 from ..series import MOST_LINES, Series
-from .cut_line import CUT_NOTE, without_cut_line
+from .cut_line import without_cut_line
 from .delimited import read_delimited_log, read_mlflow_metric
 from .printed import read_printed_lines
 from .printed_lists import read_numbers_on_a_line, read_printed_lists
@@ -14,7 +14,7 @@ from .printed_tables import read_printed_tables
 from .ultralytics_console import read_ultralytics_console
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
-# A console's output can hold several of these at once, so the most telling reading is taken.
+# A console's output can hold several of these at once, so the most useful reading is taken.
 _PRINTED: list[Callable[[str], list[Series] | None]] = [
     read_ultralytics_console,
     read_printed_lines,
@@ -29,7 +29,7 @@ def read_plain_text(text: str, file_name: str) -> list[Series]:
         read_mlflow_metric(whole, file_name) or read_printed(whole) or read_numbers_on_a_line(whole)
     )
     found = found or _read_table(whole)
-    return found if len(whole) == len(text) else [series.noting(CUT_NOTE) for series in found]
+    return found if len(whole) == len(text) else [series.noting(notes.CUT_LINE) for series in found]
 
 
 def _read_table(text: str) -> list[Series]:
@@ -37,7 +37,7 @@ def _read_table(text: str) -> list[Series]:
         return read_delimited_log(text)
     except InputError as error:
         lines = [line for line in text[:20_000].split("\n") if line.strip()]
-        rows = sum(bool(re.search(r"[,;\t]\s?\"?-?[\d.]+\"?\s*([,;\t]|$)", own)) for own in lines)
+        rows = sum(bool(re.search(r"[,;\t]\s?\"?-?[\d.]+\"?\s*([,;\t]|$)", line)) for line in lines)
         if len(lines) < 5 or 2 * rows >= len(lines):
             raise
         raise InputError(
@@ -53,14 +53,14 @@ def read_printed(text: str) -> list[Series]:
     best: list[Series] = []
     for reader in _PRINTED:
         found = reader(text) or []
-        if _telling(found) == _HELD_OUT_CURVE:
+        if _usefulness(found) == _HELD_OUT_CURVE:
             return found
-        best = max(best, found, key=_telling)
-    if _telling(best) > _SINGLE_VALUES or not best:
+        best = max(best, found, key=_usefulness)
+    if _usefulness(best) > _SINGLE_VALUES or not best:
         return best
     # A few named values may be only the title of a table.
     try:
-        return max(best, read_delimited_log(text), key=_telling)
+        return max(best, read_delimited_log(text), key=_usefulness)
     except InputError:
         return best
 
@@ -68,10 +68,10 @@ def read_printed(text: str) -> list[Series]:
 _NOTHING, _SINGLE_VALUES, _NUMBERS, _CURVE, _HELD_OUT_CURVE = range(5)
 
 
-def _telling(found: list[Series]) -> int:
-    meanings = [names.meaning_of(own.label) for own in found if len(own.values) > 1]
-    if any(own.role in ("validation", "test") for own in meanings):
+def _usefulness(found: list[Series]) -> int:
+    meanings = [names.meaning_of(series.label) for series in found if len(series.values) > 1]
+    if any(meaning.role in ("validation", "test") for meaning in meanings):
         return _HELD_OUT_CURVE
-    if any(own.maximize is not None for own in meanings):
+    if any(meaning.maximize is not None for meaning in meanings):
         return _CURVE
     return _NUMBERS if meanings else _SINGLE_VALUES if found else _NOTHING

@@ -15,7 +15,7 @@ from ...errors import InputError
 from .. import names
 from ..series import Series, check_width
 from .line_fields import Line, Span, read_line
-from .printed_checks import Sighting, series_of_sightings
+from .printed_checks import PrintedValues, series_of_printed_values
 
 _AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _MAY_MATTER = re.compile(
@@ -37,7 +37,7 @@ class _Shape:
         cut = [text[start:end] for text in self.texts]
         if "," in cut[0]:
             is_thousands = grouped and len(cut[0].partition(",")[2]) == 3
-            cut = [own.replace(",", "" if is_thousands else ".") for own in cut]
+            cut = [number.replace(",", "" if is_thousands else ".") for number in cut]
         return np.fromiter(map(float, cut), float, len(cut))
 
 
@@ -48,28 +48,39 @@ def read_printed_lines(text: str) -> list[Series] | None:
     repeats = [shape.rows + 1 for shape in shapes if shape.line.announces_a_repeat]
     skipped = np.concatenate([[], *repeats])
     counters: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
-    sightings: dict[str, list[Sighting]] = defaultdict(list)
+    printed_values: dict[str, list[PrintedValues]] = defaultdict(list)
     spellings: dict[str, str] = {}  # "Val Loss" and "val_loss" are one series
     for shape in shapes:
         line, kept = shape.line, ~np.isin(shape.rows, skipped) if repeats else slice(None)
         for unit, span in line.counters.items():
             counters[unit].append((shape.rows[kept], shape.numbers(span, grouped=True)[kept]))
-        family = tuple(own.label for own in line.fields if names.is_metric_label(own.label))
-        for own in line.fields if family or line.counters else []:
-            divisor = own.divisor if isinstance(own.divisor, int) else shape.numbers(own.divisor)
-            with np.errstate(all="ignore"):
-                values = shape.numbers(own.value) / divisor
-            label = spellings.setdefault(names.words(own.label), own.label)
-            sightings[label].append(Sighting(line, family, shape.rows[kept], values[kept]))
-        if len(sightings) > 1000:
-            sightings = defaultdict(
-                list, {k: v for k, v in sightings.items() if names.is_metric_label(k)}
+        line_metrics = tuple(
+            field.label for field in line.fields if names.is_metric_label(field.label)
+        )
+        for field in line.fields if line_metrics or line.counters else []:
+            divisor = (
+                field.divisor if isinstance(field.divisor, int) else shape.numbers(field.divisor)
             )
-            check_width(5 * len(sightings))
-    if not any(map(names.is_metric_label, sightings)):
+            with np.errstate(all="ignore"):
+                values = shape.numbers(field.value) / divisor
+            label = spellings.setdefault(names.words(field.label), field.label)
+            printed_values[label].append(
+                PrintedValues(line, line_metrics, shape.rows[kept], values[kept])
+            )
+        if len(printed_values) > 1000:
+            printed_values = defaultdict(
+                list,
+                {
+                    label: values
+                    for label, values in printed_values.items()
+                    if names.is_metric_label(label)
+                },
+            )
+            check_width(5 * len(printed_values))
+    if not any(map(names.is_metric_label, printed_values)):
         return None
     headings = [(shape.line.heads, shape.rows) for shape in shapes if shape.line.heads]
-    return series_of_sightings(sightings, counters, headings)
+    return series_of_printed_values(printed_values, counters, headings)
 
 
 def _shapes(text: str) -> Iterator[_Shape]:
@@ -97,7 +108,7 @@ def _shapes(text: str) -> Iterator[_Shape]:
                     row
                 )
             check_width(len(by_names))
-        for own in by_names.values():
-            line = first if own[0] == rows[0] else read_line(lines[own[0]])
+        for named_alike in by_names.values():
+            line = first if named_alike[0] == rows[0] else read_line(lines[named_alike[0]])
             if line.fields or line.counters or line.heads or line.announces_a_repeat:
-                yield _Shape(line, np.array(own), [lines[row] for row in own])
+                yield _Shape(line, np.array(named_alike), [lines[row] for row in named_alike])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .. import names
+from .. import names, notes
 from ..series import PRINTED, Series, check_width
 from .line_fields import Line
 from .ordering import in_training_order
@@ -14,11 +14,11 @@ _PER_BATCH = "{!r} is printed for each batch, and never for the whole set. Print
 
 
 @dataclass(frozen=True)
-class Sighting:
+class PrintedValues:
     """One name's values, on all the lines of one shape."""
 
     line: Line
-    family: tuple[str, ...]  # the metrics that those lines hold
+    line_metrics: tuple[str, ...]  # the names of all the metrics that those lines hold
     rows: np.ndarray
     values: np.ndarray
 
@@ -27,7 +27,7 @@ class _Counter:
     """An epoch or a step holds from the line that prints it until the next."""
 
     def __init__(self, parts: list[tuple[np.ndarray, np.ndarray]]) -> None:
-        rows, values = (np.concatenate(own) for own in zip(*parts, strict=True))
+        rows, values = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
         order = rows.argsort()
         self.rows, self.values = rows[order], values[order]
 
@@ -35,29 +35,34 @@ class _Counter:
         return np.append(np.nan, self.values)[self.rows.searchsorted(rows, side="right")]
 
 
-def series_of_sightings(
-    sightings: dict[str, list[Sighting]],
-    printed: dict[str, list[tuple[np.ndarray, np.ndarray]]],
+def series_of_printed_values(
+    printed_values: dict[str, list[PrintedValues]],
+    printed_counters: dict[str, list[tuple[np.ndarray, np.ndarray]]],
     headings: list[tuple[str, np.ndarray]],
 ) -> list[Series]:
-    counters = {unit: _Counter(parts) for unit, parts in printed.items()}
+    counters = {unit: _Counter(parts) for unit, parts in printed_counters.items()}
     labelled_runs, batches = counters.pop("run", None), counters.pop("batch", None)
     planned = counters.pop("planned", None)
     if batches and not counters:  # "[3/10] loss…" with no other counter
         counters["step"] = batches
     has_batches = bool(batches) and counters.get("step") is not batches
-    if headings and not any(names.role_of(label) in ("validation", "test") for label in sightings):
-        sightings = _under_headings(sightings, headings, counters.get("epoch"))
+    if headings and not any(
+        names.role_of(label) in ("validation", "test") for label in printed_values
+    ):
+        printed_values = _under_headings(printed_values, headings, counters.get("epoch"))
 
     metrics = [
-        own for label, all_ in sightings.items() if names.is_metric_label(label) for own in all_
+        printed
+        for label, by_shape in printed_values.items()
+        if names.is_metric_label(label)
+        for printed in by_shape
     ]
     starts = _run_starts(
-        np.unique(np.concatenate([own.rows for own in metrics])), counters, labelled_runs
+        np.unique(np.concatenate([printed.rows for printed in metrics])), counters, labelled_runs
     )
     found: list[Series] = []
-    for label, own in sightings.items():
-        series = _checks(label, own, counters, has_batches, starts)
+    for label, by_shape in printed_values.items():
+        series = _checks(label, by_shape, counters, has_batches, starts)
         assert series.rows is not None
         runs = starts.searchsorted(series.rows, side="right")
         check_width(len(found) + len(np.unique(runs)))
@@ -86,13 +91,13 @@ def _with_plan(series: Series, planned: _Counter | None) -> Series:
 def _in_order(series: Series) -> list[Series]:
     """A counter that stands still belongs to something else, and a training loss is only drawn."""
     moving = {
-        u: at
-        for u, at in series.positions.items()
+        unit: at
+        for unit, at in series.positions.items()
         if len(at) < 2 or np.fmin.reduce(at) < np.fmax.reduce(at)
     }
     series = replace(series, positions=moving)
     if not moving:
-        series = series.noting("No epoch or step is printed, so each value is taken for one check.")
+        series = series.noting(notes.NO_POSITIONS)
     is_held_out = names.role_of(series.label) in ("validation", "test")
     ordered = in_training_order(series, may_be_sorted=False)
     return ordered if is_held_out or len(ordered) == 1 else [series]
@@ -115,7 +120,7 @@ def _run_starts(
 
 def _checks(
     label: str,
-    sightings: list[Sighting],
+    printed_values: list[PrintedValues],
     counters: dict[str, _Counter],
     has_batches: bool,
     starts: np.ndarray,
@@ -123,22 +128,27 @@ def _checks(
     """One value for each place in training, from the kind of line that is the run's own report."""
     problem = None
     if has_batches and "epoch" in counters:
-        per_batch = [own for own in sightings if _is_per_batch(own)]
-        if len(per_batch) < len(sightings):
-            sightings = [own for own in sightings if not _is_per_batch(own)]
+        per_batch = [printed for printed in printed_values if _is_per_batch(printed)]
+        if len(per_batch) < len(printed_values):
+            printed_values = [printed for printed in printed_values if not _is_per_batch(printed)]
         elif names.role_of(label) in ("validation", "test"):
             problem = _PER_BATCH.format(label)
 
     sizes = Counter[tuple[str, ...]]()
-    for own in sightings:
-        sizes[own.family] += len(own.rows)
-    usual_first = {family: rank for rank, (family, _) in enumerate(sizes.most_common())}
-    lengths = [len(own.rows) for own in sightings]
-    rows = np.concatenate([own.rows for own in sightings])
+    for printed in printed_values:
+        sizes[printed.line_metrics] += len(printed.rows)
+    usual_first = {line_metrics: rank for rank, (line_metrics, _) in enumerate(sizes.most_common())}
+    lengths = [len(printed.rows) for printed in printed_values]
+    rows = np.concatenate([printed.rows for printed in printed_values])
     order = rows.argsort()
-    rows, values = rows[order], np.concatenate([own.values for own in sightings])[order]
-    ranks = np.repeat([usual_first[own.family] for own in sightings], lengths)[order]
-    on_bar = np.repeat([own.line.is_progress_bar for own in sightings], lengths)[order]
+    rows, values = (
+        rows[order],
+        np.concatenate([printed.values for printed in printed_values])[order],
+    )
+    ranks = np.repeat([usual_first[printed.line_metrics] for printed in printed_values], lengths)[
+        order
+    ]
+    on_bar = np.repeat([printed.line.is_progress_bar for printed in printed_values], lengths)[order]
     if not len(rows):
         return Series(label, values, rows=rows)
 
@@ -162,34 +172,34 @@ def _checks(
     )
 
 
-def _is_per_batch(sighting: Sighting) -> bool:
+def _is_per_batch(printed: PrintedValues) -> bool:
     """A line with both a training and a validation value is a check, even in mid-epoch."""
-    roles = {names.role_of(label) for label in sighting.family}
-    return "batch" in sighting.line.counters and len(roles) == 1
+    roles = {names.role_of(label) for label in printed.line_metrics}
+    return "batch" in printed.line.counters and len(roles) == 1
 
 
 def _under_headings(
-    sightings: dict[str, list[Sighting]],
+    printed_values: dict[str, list[PrintedValues]],
     headings: list[tuple[str, np.ndarray]],
     epochs: _Counter | None,
-) -> dict[str, list[Sighting]]:
+) -> dict[str, list[PrintedValues]]:
     """The first value of each name below a line such as "Validation:" belongs to that set."""
     role = headings[0][0]
-    heads = np.sort(np.concatenate([rows for own, rows in headings if own == role]))
-    found: dict[str, list[Sighting]] = {}
-    for label, own in sightings.items():
-        rows = np.sort(np.concatenate([each.rows for each in own]))
+    heads = np.sort(np.concatenate([rows for heading, rows in headings if heading == role]))
+    found: dict[str, list[PrintedValues]] = {}
+    for label, by_shape in printed_values.items():
+        rows = np.sort(np.concatenate([printed.rows for printed in by_shape]))
         below = rows.searchsorted(heads)
         near, firsts = heads[below < len(rows)], rows[below[below < len(rows)]]
         same_epoch = epochs.at(firsts) == epochs.at(near) if epochs else True
         firsts = firsts[
             (firsts - near <= 8) & same_epoch & (names.meaning_of(label).role == "unlabelled")
         ]
-        for each in own:
-            headed = np.isin(each.rows, firsts)
+        for printed in by_shape:
+            headed = np.isin(printed.rows, firsts)
             for name, part in (f"{role} {label}", headed), (label, ~headed):
                 if part.any():
                     found.setdefault(name, []).append(
-                        replace(each, rows=each.rows[part], values=each.values[part])
+                        replace(printed, rows=printed.rows[part], values=printed.values[part])
                     )
     return found

@@ -39,8 +39,9 @@ def read_printed_lists(text: str) -> list[Series] | None:
             parent = ""
         elif not part["closes"]:
             name, named_at = (part["key"] or part["name"]).strip(), part.end()
+    # Among much other text, lists without a metric's name are settings.
     if 2 * sum(len(numbers) for _, numbers in lists) < len(text.strip()) - 100:
-        lists = [own for own in lists if names.is_metric_label(own[0])]  # the rest are settings
+        lists = [(name, numbers) for name, numbers in lists if names.is_metric_label(name)]
     counts, seen = Counter(name for name, _ in lists), Counter[str]()
     if max(counts.values(), default=0) > 20:
         return None  # a list on every line is some detail of a check, not a curve

@@ -33,16 +33,16 @@ def read_printed_tables(text: str) -> list[Series] | None:
             trimmed(pa.chunked_array([pc.list_element(rows, at)])) for at in range(len(header))
         ]
         columns = zip(column_names(header), cells, strict=True)
+        filled = {name: column for name, column in columns if column.null_count < len(column)}
         try:
-            own = list(series_of(Table({n: c for n, c in columns if c.null_count < len(c)})))
+            log = list(series_of(Table(filled)))
         except InputError:
             if len(tables) == 1:
                 raise
             continue
         known = {series.label for series in found}
-        found += (
-            [s.within(f"table {number}") for s in own] if known & {s.label for s in own} else own
-        )
+        repeats_a_name = any(series.label in known for series in log)
+        found += [series.within(f"table {number}") if repeats_a_name else series for series in log]
         check_width(len(found))
     return found
 
@@ -74,7 +74,7 @@ def _spaced(text: str) -> list[Block]:
     for table in _SPACED.finditer(text):
         check_width(len(table[0][:100_000].partition("\n")[0].split()), table[0].count("\n"))
         lines = table[0].replace("No log", "-").split("\n")
-        rows = pc.utf8_split_whitespace(pa.array([own for line in lines if (own := line.strip())]))
+        rows = pc.utf8_split_whitespace(pa.array([row for line in lines if (row := line.strip())]))
         width = len(rows[0])
         if pc.unique(pc.list_value_length(rows)).to_pylist() != [width]:
             continue

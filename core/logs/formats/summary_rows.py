@@ -4,7 +4,7 @@ import re
 
 from ...files.numbers import is_number
 from ...files.tables import Table
-from .. import names
+from .. import names, notes
 
 _MOST = 6
 _SUMMARY = re.compile(r"(?i)(best|min|max|mean|avg|average|total|sum|std|median|final)\w*:?")
@@ -32,9 +32,4 @@ def without_summary_rows(table: Table) -> tuple[Table, tuple[str, ...]]:
     if not count or is_summary(count + 1):
         return table, ()
     columns = {name: cells[:-count] for name, cells in table.columns.items()}
-    rows = (
-        "row has no epoch or step, and is"
-        if count == 1
-        else f"{count} rows have no epoch or step, and are"
-    )
-    return Table(columns, table.decimal_comma), (f"The last {rows} left out as a summary.",)
+    return Table(columns, table.decimal_comma), (notes.summary_rows(count),)

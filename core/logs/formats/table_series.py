@@ -1,5 +1,6 @@
 """A table to its series, whether it has a column for each or a row for each value."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,18 +10,23 @@ import pandas as pd
 from ...errors import InputError, listed
 from ...files.numbers import Numbers
 from ...files.tables import Table
-from .. import names
-from ..series import Series, check_width, unreadable
+from ...stopping import Rule
+from .. import names, notes
+from ..series import SavedRule, Series, check_width, unreadable
 from .ordering import in_training_order
 from .summary_rows import without_summary_rows
 
 _MOST_GROUPS = 200
+_SAVED_RULE = re.compile(
+    r"watch=(?P<watch>\w+) patience=(?P<patience>[1-9]\d{0,5}) "
+    r"min_delta=(?P<min_delta>\d+\.?\d*(?:e-\d+)?) keep=(?P<keep>best|last)"
+)
 
 
 def series_of(table: Table) -> Iterator[Series]:
     if not table.rows:
         return
-    table, notes = without_summary_rows(table)
+    table, remarks = without_summary_rows(table)
     rule = _saved_rule(table)
     numeric: dict[str, Numbers] = {}
     labels: dict[str, pd.Series] = {}
@@ -37,8 +43,8 @@ def series_of(table: Table) -> Iterator[Series]:
             labels[name] = table.columns[name].to_pandas()
         elif numbers.present.any():
             numeric[name] = numbers
-        elif names.role_of(name) == "validation" and len(notes) < 3:
-            notes += (f"The column {name[:100]!r} is empty.",)
+        elif names.role_of(name) == "validation" and len(remarks) < 3:
+            remarks += (notes.empty_column(name),)
 
     positions = {name: numeric.pop(name).values for name in _position_columns(numeric)}
     _refuse_table_of_runs(table, positions, list(labels))
@@ -56,23 +62,33 @@ def series_of(table: Table) -> Iterator[Series]:
             run = group_run or run
             if len(checks):
                 shared = len(checks) == table.rows
-                own = positions if shared else {key: at[checks] for key, at in positions.items()}
+                at_checks = (
+                    positions if shared else {key: at[checks] for key, at in positions.items()}
+                )
                 values = numbers.values if shared else numbers.values[checks]
                 places = rows if shared else checks
-                found.append(Series(metric, values, own, places, run, notes, rule=rule))
-        lead = min(found, key=_how_telling, default=None)
+                found.append(
+                    Series(metric, values, at_checks, places, run, remarks, saved_rule=rule)
+                )
+        lead = min(found, key=_preference, default=None)
         for series in found:
             yield from in_training_order(series, lead=lead)
 
 
-def _how_telling(series: Series) -> tuple[float, bool]:
+def _preference(series: Series) -> tuple[object, ...]:
     meaning = names.meaning_of(series.label)
-    return meaning.rank, meaning.role != "validation"
+    return meaning.preference, meaning.role != "validation"
 
 
-def _saved_rule(table: Table) -> str:
+def _saved_rule(table: Table) -> SavedRule | None:
     cells = table.columns.get("stopping_rule")
-    return "" if cells is None else str(cells[0])[:200]
+    saved = None if cells is None else _SAVED_RULE.fullmatch(str(cells[0])[:200])
+    if saved is None:
+        return None
+    rule = Rule(
+        int(saved["patience"]), float(saved["min_delta"]), keep_best=saved["keep"] == "best"
+    )
+    return SavedRule(saved["watch"], rule)
 
 
 def _position_columns(numeric: dict[str, Numbers]) -> list[str]:
@@ -89,20 +105,24 @@ def _refuse_table_of_runs(table: Table, positions: dict[str, np.ndarray], texts:
     """Rows that differ in name or settings, and do not advance through training, are runs."""
     counters = [at for name, at in positions.items() if not names.is_row_index(name)]
     gaps = [np.diff(at[np.isfinite(at)]) for at in counters]
-    if table.rows < 2 or any(len(own) >= 4 and own[0] and np.allclose(own, own[0]) for own in gaps):
+    if table.rows < 2 or any(
+        len(steps) >= 4 and steps[0] and np.allclose(steps, steps[0]) for steps in gaps
+    ):
         return
-    advancing = any(max((own > 0).mean(), (own < 0).mean()) > 0.7 for own in gaps if len(own))
+    advancing = any(
+        max((steps > 0).mean(), (steps < 0).mean()) > 0.7 for steps in gaps if len(steps)
+    )
     # With no counter at all, any column of words that never repeats is a name. Times are not.
     worded = [n for n in texts if not counters and str(table.columns[n][0])[:1].isalpha()]
     asked = [name for name in table.columns if names.describes_a_run(name) or name in worded]
     varying = {name: n for name in asked if (n := len(table.columns[name].unique())) > 1}
     naming = [name for name in varying if names.names_a_run(name) or name in worded]
-    telling = [name for name in naming if varying[name] == table.rows]
+    differing = [name for name in naming if varying[name] == table.rows]
     if not naming and not advancing:
-        telling = list(varying)
-    if telling:
+        differing = list(varying)
+    if differing:
         raise InputError(
-            f"This is a table of runs, not a curve: its rows differ in {listed(telling, 3)}. "
+            f"This is a table of runs, not a curve: its rows differ in {listed(differing, 3)}. "
             "Export one run's history, with a row for each epoch or step."
         )
 

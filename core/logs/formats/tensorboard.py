@@ -38,8 +38,8 @@ def read_tensorboard(content: bytes) -> list[Series] | None:
         for _, step, epoch in points[tag]
     }
     found = []
-    for tag, own in points.items():
-        rows, steps, values = np.array(own, float).T
+    for tag, of_tag in points.items():
+        rows, steps, values = np.array(of_tag, float).T
         positions = (
             {"epoch": np.array([epochs.get(step, np.nan) for step in steps])} if epochs else {}
         )

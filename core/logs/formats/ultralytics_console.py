@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from ..habits import ULTRALYTICS_CONSOLE_COLUMNS
 from ..series import PRINTED, Series
 from .ordering import in_training_order
 
@@ -13,9 +12,23 @@ _ROW = re.compile(
 )
 
 
+def _detection_scores(*kinds: str) -> list[str]:
+    return [
+        f"{name}({kind})" for kind in kinds for name in ("precision", "recall", "mAP50", "mAP50-95")
+    ]
+
+
+_COLUMNS = {  # by what the header of its validation table holds
+    "Mask(": _detection_scores("B", "M"),
+    "Pose(": _detection_scores("B", "P"),
+    "mAP50-95": _detection_scores("B"),
+    "mAP@.5:.95": ["precision", "recall", "mAP_0.5", "mAP_0.5:0.95"],
+    "top5_acc": ["accuracy_top1", "accuracy_top5"],
+}
+
+
 def read_ultralytics_console(text: str) -> list[Series] | None:
-    headers = ULTRALYTICS_CONSOLE_COLUMNS
-    columns = next((own for word, own in headers.items() if word in text), None)
+    columns = next((columns for word, columns in _COLUMNS.items() if word in text), None)
     if columns is None:
         return None
     epoch, rows = None, []
@@ -31,8 +44,8 @@ def read_ultralytics_console(text: str) -> list[Series] | None:
     if not rows:
         return None
     epochs, *curves = np.array(rows).T
-    series = [
-        Series(f"metrics/{n}", v, {"epoch": epochs}, form=PRINTED)
-        for n, v in zip(columns, curves, strict=True)
+    log = [
+        Series(f"metrics/{name}", values, {"epoch": epochs}, form=PRINTED)
+        for name, values in zip(columns, curves, strict=True)
     ]
-    return [run for own in series for run in in_training_order(own)]
+    return [run for series in log for run in in_training_order(series)]

@@ -3,9 +3,9 @@
 import re
 
 from ...stopping import Rule
-from ..habits import BOOSTERS, booster_metric
 from ..series import Series
 from .common import Lines, about_length, cannot, length, lines, spacing
+from .metric_names import BOOSTERS, booster_metric
 
 _ROUNDS = "round", "iteration", "iter", "tree", "step"
 _REGRESSION = re.compile(
@@ -38,10 +38,8 @@ def _notes(series: Series, rule: Rule, metric: str | None, library: str) -> list
 
 
 def lightgbm(series: Series, rule: Rule) -> Lines:
-    patience, (metric, _) = (
-        rule.patience * _rounds_apart(series),
-        booster_metric(series, "LightGBM", rule.maximize),
-    )
+    patience = rule.patience * _rounds_apart(series)
+    metric, _ = booster_metric(series, "LightGBM", rule.maximize)
     name, _, cut_off = (metric or "").partition("@")
     watched = f'"metric": {name!r}' + (f', "eval_at": [{cut_off}]' if cut_off.isdecimal() else "")
     feval = ""
@@ -64,10 +62,8 @@ model = lgb.train(
 
 
 def xgboost(series: Series, rule: Rule) -> Lines:
-    patience, (metric, maximize) = (
-        rule.patience * _rounds_apart(series),
-        booster_metric(series, "XGBoost", rule.maximize),
-    )
+    patience = rule.patience * _rounds_apart(series)
+    metric, maximize = booster_metric(series, "XGBoost", rule.maximize)
     is_custom = metric is None and series.library == "XGBoost"
     custom = " custom_metric=custom_metric," if is_custom else ""
     params = f'params | {{"eval_metric": {metric!r}}}' if metric else 'params | {"eval_metric": []}'
@@ -87,10 +83,8 @@ model = xgb.train(
 
 
 def catboost(series: Series, rule: Rule) -> Lines:
-    patience, (metric, _) = (
-        rule.patience * _rounds_apart(series),
-        booster_metric(series, "CatBoost", rule.maximize),
-    )
+    patience = rule.patience * _rounds_apart(series)
+    metric, _ = booster_metric(series, "CatBoost", rule.maximize)
     data = "X_train, y_train, eval_set=(X_val, y_val)"
     if metric is None:  # its console does not name the metric, so the parameters must tell
         opening = """from catboost import CatBoostClassifier, CatBoostRegressor

@@ -1,7 +1,7 @@
 """What the lines of every library share. A name from a log enters code only through `repr`."""
 
 import math
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,19 +9,17 @@ from ...stopping import Rule
 from ..series import Series
 
 
-class Lines(dict[str, Any]):
-    """`library`, `code`, `patience` in its own `unit`, and `note`, by key or by name."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(name)
-        return self[name]
+@dataclass(frozen=True)
+class Lines:
+    library: str
+    code: str
+    patience: int
+    unit: str  # what this library's patience counts
+    note: str
 
 
 def lines(library: str, code: str, patience: int, unit: str, *notes: str) -> Lines:
-    return Lines(
-        library=library, code=code, patience=patience, unit=unit, note=" ".join(filter(None, notes))
-    )
+    return Lines(library, code, patience, unit, " ".join(filter(None, notes)))
 
 
 def spacing(series: Series, *units: str) -> float | None:

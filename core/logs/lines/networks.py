@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from ...stopping import Rule
-from ..habits import monitor_name
+from ..names import MetricKind
 from ..series import Series
 from .common import Lines, about_length, cannot, length, lines, spacing
+from .metric_names import monitor_name
 
 _MOVING_BEST = (
     "It cannot express this min_delta exactly: its best moves on any gain, so small gains never "
@@ -154,9 +155,9 @@ model.train(
     epochs={_scheduled(series, "epoch")},  {about_length(series)}
 )
 model = YOLO(model.trainer.{"best" if rule.keep_best else "last"})"""
-    is_fitness = (
-        series.library == "Ultralytics" and series.meaning.rank in (-1, 1) and rule.maximize
-    )
+    meaning = series.meaning
+    is_main_score = meaning.library_stops_on_it or meaning.kind is MetricKind.DETECTION_SCORE
+    is_fitness = series.library == "Ultralytics" and is_main_score and rule.maximize
     note = "It stops on its fitness. Older versions may weigh the scores in that differently."
     if not is_fitness:
         note = "It cannot watch this curve: it always stops on its own fitness."

@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 from pprint import pformat
 
-from ..compare.decision import REFIT_POWER
+from ..decision import REFIT_POWER
 from ..libraries import LIBRARIES, fixed_parameters
 from ..metrics import METRICS, TASKS
 from ..recording import About
@@ -19,11 +19,13 @@ def search_script(
     library, task = library or about.library, task or about.task
     is_recorded = (library, task) == (about.library, about.task)
     metric = about.metric if task == about.task else TASKS[task].watchable[0]
-    legs: list[tuple[float | None, int, float]]
+    stages: list[tuple[float | None, int, float]]
     if isinstance(strategy, Scouting):
-        legs = [(leg.learning_rate, leg.stopping.patience, leg.until) for leg in strategy.legs]
+        stages = [
+            (stage.learning_rate, stage.stopping.patience, stage.until) for stage in strategy.stages
+        ]
     else:
-        legs = [(None, strategy.patience, 1)]
+        stages = [(None, strategy.patience, 1)]
     settings = {
         "LIBRARY": library,
         "TASK": task,
@@ -32,7 +34,7 @@ def search_script(
         "MOST_ROUNDS": int(about.metadata["max_rounds"]),
         "REFIT_POWER": REFIT_POWER,
         "DROP": [str(name) for name in about.metadata["table"].get("dropped", [])],
-        "LEGS": legs,
+        "STAGES": stages,
         "FIXED": fixed_parameters(library, task, metric),
         "SPACE": space_as_json(about.space if is_recorded else default_space(library, task)),
     }

@@ -29,9 +29,9 @@ MOST_ROUNDS: int = 4000
 REFIT_POWER: float = 1.0
 # Left out wherever the table has them.
 DROP: list[str] = []
-# Each leg's learning rate (None: as drawn), its patience, and the share of the time where it ends.
-# A leg takes the configurations best first, as the leg before it ranked them.
-LEGS: list[tuple[float | None, int, float]] = []
+# Each stage's learning rate (None: as drawn), its patience, and the share of time where it ends.
+# A stage takes the configurations best first, as the stage before it ranked them.
+STAGES: list[tuple[float | None, int, float]] = []
 FIXED: dict[str, Any] = {}
 SPACE: dict[str, Any] = {}
 
@@ -44,7 +44,7 @@ def search(trainer: Any, trials: int, seconds: float | None, seed: int) -> tuple
     candidates = [draw(np.random.default_rng([seed, number])) for number in range(trials)]
     found: list[tuple[float, int, dict[str, Any]]] = []
     started = time.process_time()
-    for rate, patience, until in LEGS:
+    for rate, patience, until in STAGES:
         ranked: list[tuple[float, int, dict[str, Any]]] = []
         for drawn in candidates:
             if ranked and seconds and time.process_time() - started > seconds * until:

@@ -5,36 +5,31 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..compare.endings import search_as_drawn
 from ..replay import Replay, Strategy
 
 
 def trials_csv(
     replay: Replay,
-    named: dict[str, Strategy],
+    strategies: dict[str, Strategy],
     trials: int | None = None,
     budget: float | None = None,
 ) -> str:
     recording = replay.recording
     table = pd.DataFrame(recording.parameters[:trials]).add_prefix("parameter_")
     table.insert(0, "trial", recording.numbers[:trials])
-    for name, strategy in named.items():
-        for leg in search_as_drawn(replay, strategy, trials, budget).legs:
-            traces, rows, kept = leg.track.traces, leg.trials[0], leg.kept[0]
-            scores = traces.at(traces.test, rows, kept)
+    for name, strategy in strategies.items():
+        for stage in replay.run_as_drawn(strategy, trials, budget).stage_results:
+            rows, kept = stage.trials[0], stage.kept[0]  # of the one search
+            curves, rate = stage.index.curves, stage.index.learning_rate
             columns = {
-                "ended": leg.ended[0],
+                "ended": stage.ended[0],
                 "kept": np.where(kept, kept, np.nan),
-                "seconds": leg.seconds[0],
-                "validation_loss": traces.at(traces.validation_loss, rows, kept),
-                **{
-                    f"test_{m}": s
-                    for m, s in zip(recording.about.test_metrics, scores, strict=True)
-                },
+                "seconds": stage.seconds[0],
+                "validation_loss": curves.at(curves.validation_loss, rows, kept),
             }
-            prefix = (
-                f"{name}_at_{leg.track.learning_rate}_" if leg.track.learning_rate else f"{name}_"
-            )
+            for metric, scores in curves.test_at(rows, kept).items():
+                columns[f"test_{metric}"] = scores
+            prefix = f"{name}_at_{rate}_" if rate else f"{name}_"
             table = table.join(pd.DataFrame(columns, rows).add_prefix(prefix))
     last = np.inf if trials is None or trials >= recording.trials else table["trial"].max()
     failed = {number: error for number, error in recording.failures.items() if number < last}

@@ -52,12 +52,14 @@ class ClusterWorkers:
     def run(self, task: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
         from distributed import wait
 
-        running = {self._client.submit(_call, task, self._inputs, own, pure=False) for own in calls}
+        running = {
+            self._client.submit(_call, task, self._inputs, call, pure=False) for call in calls
+        }
         last_seen = time.monotonic()
         while running:
             with self._client.as_current(), suppress(TimeoutError):
                 wait(running, timeout=1, return_when="FIRST_COMPLETED")
-            for future in [own for own in running if own.done()]:
+            for future in [started for started in running if started.done()]:
                 running.remove(future)
                 yield future.result()
             if self._client.status != "running":

@@ -85,9 +85,8 @@ def load_dataset(path: Path, options: TableOptions, seed: int) -> Dataset:
     if labels.task == "binary":
         description["positive"] = labels.classes[1]
         description["split_positives"] = [int(part.labels.sum()) for part in parts]
-    return Dataset(
-        parts[0], parts[1], parts[2], categorical, labels.task, labels.classes, description
-    )
+    train, validation, test = parts
+    return Dataset(train, validation, test, categorical, labels.task, labels.classes, description)
 
 
 def _read_features(
@@ -102,7 +101,9 @@ def _read_features(
             raise InputError(str(error), "category", "drop") from error
         if numbers is None:
             categorical.append(index)
-        values = category_codes(table.columns[name])[0] if numbers is None else numbers.values
+            values, _ = category_codes(table.columns[name])
+        else:
+            values = numbers.values
         for part, rows in zip(parts, split.parts, strict=True):
             part.features[:, index] = values[rows].clip(-_LARGEST, _LARGEST)
     return parts, categorical

@@ -58,8 +58,8 @@ def read_labels(table: Table, name: str, task: str | None, positive: str | None)
     ordered = sorted(classes)
     if task == "binary":
         chosen = _positive_class(classes, np.bincount(codes.astype(int)), positive)
-        ordered.sort(key=lambda own: own == chosen)
-    places = np.array([ordered.index(own) for own in classes], np.int8)
+        ordered.sort(key=lambda label: label == chosen)
+    places = np.array([ordered.index(label) for label in classes], np.int8)
     return Labels(task, places[codes.astype(int)], ordered)
 
 
@@ -73,8 +73,8 @@ def _plain_task(distinct: int, numbers: np.ndarray | None) -> str | None:
 
 def _positive_class(classes: list[str], counts: np.ndarray, asked: str | None) -> str:
     if asked is None:
-        rarer = min(classes, key=lambda own: (counts[classes.index(own)], own))
-        return next((own for own in classes if own in ("1", "true", "yes")), rarer)
+        rarer = min(classes, key=lambda label: (counts[classes.index(label)], label))
+        return next((label for label in classes if label in ("1", "true", "yes")), rarer)
     chosen = asked.strip().lower()
     chosen = chosen if chosen in classes else chosen.removesuffix(".0")
     if chosen not in classes:

@@ -56,7 +56,9 @@ class Plan:
     versions: dict[str, str]
 
     def metadata(self) -> dict[str, Any]:
-        ladder = [{"learning_rate": rate, "patience": own} for rate, own in self.ladder.items()]
+        ladder = [
+            {"learning_rate": rate, "patience": patience} for rate, patience in self.ladder.items()
+        ]
         return asdict(self) | {"space": space_as_json(self.space), "ladder": ladder}
 
 

@@ -45,7 +45,7 @@ class TableFile:
         return [name for name in self.names if _ROW_INDEX.fullmatch(name)]
 
     def find(self, name: str, setting: str) -> str:
-        alike = [own for own in self.names if own.casefold() == name.strip().casefold()]
+        alike = [column for column in self.names if column.casefold() == name.strip().casefold()]
         if name not in self.names and len(alike) != 1:
             columns = listed(self.names, most=50)
             raise InputError(f"The table has no column {name!r}. It has {columns}.", setting)
@@ -83,7 +83,7 @@ def _typed(cells: pa.ChunkedArray) -> pa.Array:
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         return cells.combine_chunks()
     if pa.types.is_dictionary(cells.type):
-        chunks = [_shortened(own.dictionary).take(own.indices) for own in cells.chunks]
+        chunks = [_shortened(chunk.dictionary).take(chunk.indices) for chunk in cells.chunks]
         cells = pa.chunked_array(chunks, pa.string())
     return trimmed(cells)
 
@@ -94,10 +94,10 @@ def _shortened(distinct: pa.Array) -> pa.Array:
     if (pc.max(pc.binary_length(text)).as_py() or 0) <= _LONGEST_CELL:
         return text
     return pa.array(
-        own
-        if len(own) <= _LONGEST_CELL
-        else f"text {hashlib.md5(own.lower().encode()).hexdigest()}"
-        for own in text.fill_null("").to_pylist()
+        cell
+        if len(cell) <= _LONGEST_CELL
+        else f"text {hashlib.md5(cell.lower().encode()).hexdigest()}"
+        for cell in text.fill_null("").to_pylist()
     )
 
 

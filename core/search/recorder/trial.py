@@ -17,7 +17,7 @@ from ..recording.rounding import compact
 from ..spaces import draw_trial
 from .dataset import Dataset
 from .learners import Learner, learner_class
-from .learners.tape import Tape
+from .learners.round_log import RoundLog
 from .plan import Plan
 
 _RETIMED_ROUNDS = 200
@@ -61,19 +61,19 @@ class Trial:
             "processor": processor(),
         }
         learner = self._learner()
-        tape = Tape(self.dataset, plan.test_metrics, rounds, patience)
+        log = RoundLog(self.dataset, plan.test_metrics, rounds, patience)
         try:
-            learner.train(parameters, tape)
+            learner.train(parameters, log)
         except Exception as failure:
             return row | {"error": first_line(failure)}
         return row | {
             "error": None,
-            "validation": tape.validation,
-            "test": list(np.array(tape.test, np.float32).T),
-            "test_errors": tape.test_errors(),
-            "train_microseconds": _microseconds(tape.train_seconds, clock),
-            "monitor_microseconds": _microseconds(tape.monitor_seconds, clock),
-            "adds_tree": tape.adds_tree,
+            "validation": log.validation,
+            "test": list(np.array(log.test, np.float32).T),
+            "test_errors": log.test_errors(),
+            "train_microseconds": _microseconds(log.train_seconds, clock),
+            "monitor_microseconds": _microseconds(log.monitor_seconds, clock),
+            "adds_tree": log.adds_tree,
         }
 
     def clock_of(self, earlier: Row) -> float:

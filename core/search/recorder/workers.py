@@ -33,7 +33,7 @@ class LocalWorkers:
     def run(self, task: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
         delayed = joblib.delayed(task)
         try:
-            yield from self._parallel(delayed(self._dataset, self._plan, *own) for own in calls)
+            yield from self._parallel(delayed(self._dataset, self._plan, *call) for call in calls)
         except BrokenExecutor as error:
             raise InputError(
                 f"{KILLED_WORKER} Run it again, with fewer at once.", "jobs"

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..libraries import Parameters
 from ..spaces import Space
+
+
+class SplitRows(NamedTuple):
+    train: int
+    validation: int
+    test: int
 
 
 @dataclass(frozen=True)
@@ -24,35 +30,42 @@ class About:
     seed: int
     rows: int
     split: str
-    split_rows: tuple[int, ...]
+    split_rows: SplitRows
     metadata: dict[str, Any]  # all that the file holds
 
 
 @dataclass(frozen=True, eq=False)
-class Traces:
+class Curves:
     """Every trial's rounds, end to end, since trials differ in length. A failed one has none."""
 
     lengths: np.ndarray  # (trials,)
     validation_loss: np.ndarray  # (rounds,) a watched score is turned into its distance from 1
-    test: np.ndarray  # (test metrics, rounds)
+    test: dict[str, np.ndarray]  # (rounds,) by metric
     train_seconds: np.ndarray  # (rounds,) a running total within each trial
     watched_seconds: np.ndarray  # the same, with monitoring
-    adds_tree: np.ndarray
     patience: int | None = None  # as far as they were trained; None: to the largest round count
 
     @cached_property
     def starts(self) -> np.ndarray:
         return np.asarray(self.lengths.cumsum() - self.lengths)
 
-    def of(self, trial: int) -> slice:
+    def rounds_of(self, trial: int) -> slice:
         return slice(self.starts[trial], self.starts[trial] + self.lengths[trial])
 
     def at(self, values: np.ndarray, trials: np.ndarray, rounds: np.ndarray) -> np.ndarray:
         """`values` at these rounds (from 1) of these trials. NaN at round 0, which is no model."""
         if not values.size:
-            return np.full(values.shape[:-1] + np.shape(rounds), np.nan)
-        found = values.take(self.starts[trials] + rounds - 1, axis=-1, mode="clip")
+            return np.full(np.shape(rounds), np.nan)
+        found = values.take(self.starts[trials] + rounds - 1, mode="clip")
         return np.where(rounds > 0, found.astype(float), np.nan)
+
+    def test_at(self, trials: np.ndarray, rounds: np.ndarray) -> dict[str, np.ndarray]:
+        return {metric: self.at(scores, trials, rounds) for metric, scores in self.test.items()}
+
+    @property
+    def nbytes(self) -> int:
+        by_round = self.validation_loss, self.train_seconds, self.watched_seconds
+        return sum(array.nbytes for array in (*by_round, *self.test.values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +79,9 @@ class Recording:
     rounds: int  # the largest count
     processors: list[str]
     failures: dict[int, str]  # by trial number
-    drawn: Traces
-    ladder: dict[float, Traces]  # the same trials at other learning rates; empty in version 1
-    test_errors: np.ndarray  # the standard error of each test metric, for a good model
+    drawn: Curves
+    ladder: dict[float, Curves]  # the same trials at other learning rates; empty in version 1
+    test_errors: dict[str, float]  # the standard error of each test metric, for a good model
 
     @property
     def trials(self) -> int:
@@ -76,8 +89,6 @@ class Recording:
 
     @property
     def bytes_held(self) -> int:
-        traces = [self.drawn, *self.ladder.values()]
-        arrays = [own for each in traces for own in vars(each).values()]
-        curves = sum(own.nbytes for own in arrays if isinstance(own, np.ndarray))
+        size = sum(curves.nbytes for curves in (self.drawn, *self.ladder.values()))
         # The index of a replay, and each trial's Python objects, come on top.
-        return int(1.3 * curves) + 5000 * self.trials + 3 * len(str(self.about.metadata))
+        return int(1.3 * size) + 5000 * self.trials + 3 * len(str(self.about.metadata))

@@ -13,7 +13,7 @@ from ...files.text import check_size, read_file
 from ..libraries import LIBRARIES
 from ..metrics import METRICS, scored_metrics, watched_metric
 from ..spaces import space_from_json
-from .contents import About, Recording, Traces
+from .contents import About, Curves, Recording, SplitRows
 from .format import MOST_MEGABYTES, MOST_ROUNDS
 from .stored import Stored, damage_as_input_error, parse_metadata, parse_stored
 from .version1 import estimated_test_errors
@@ -60,7 +60,7 @@ def _about(metadata: dict[str, Any]) -> About:
         int(metadata["seed"]),
         int(table["rows"]),
         str(table["split"])[:200],
-        tuple(int(table["split_rows"][part]) for part in range(3)),
+        SplitRows(*map(int, table["split_rows"])),
         metadata,
     )
 
@@ -73,19 +73,19 @@ def _recording(stored: Stored) -> Recording:
     drawn = rows.filter(pc.and_(is_drawn, trained))
     if not drawn.num_rows:
         raise InputError("The recording holds no trial that trained.")
-    traces = _traces(drawn, about)
+    curves = _curves(drawn, about)
     tuned_rounds = drawn["tuned_rounds"].to_numpy()
-    if (traces.lengths != rounds).any():
+    if (curves.lengths != rounds).any():
         raise ValueError(f"a trial does not have {rounds} rounds")
     if not ((tuned_rounds >= 1) & (tuned_rounds <= rounds)).all():
         raise ValueError("a tuned tree count lies outside the recorded rounds")
 
     ladder = {}
     for rung in stored.metadata["ladder"][:10]:
-        own = rows.filter(pc.equal(rows["learning_rate"], float(rung["learning_rate"])))
-        if own["number"] != drawn["number"]:
+        at_rate = rows.filter(pc.equal(rows["learning_rate"], float(rung["learning_rate"])))
+        if at_rate["number"] != drawn["number"]:
             raise ValueError("a trial lacks one of its learning rates")
-        ladder[float(rung["learning_rate"])] = _traces(own, about, int(rung["patience"]))
+        ladder[float(rung["learning_rate"])] = _curves(at_rate, about, int(rung["patience"]))
     return Recording(
         about,
         drawn["number"].to_numpy().astype(int) + 1,
@@ -94,13 +94,13 @@ def _recording(stored: Stored) -> Recording:
         rounds,
         sorted(pc.unique(rows["processor"]).drop_null().to_pylist()),
         {row["number"] + 1: row["error"] for row in failed},
-        traces,
+        curves,
         ladder,
-        _test_errors(rows.select(["validation", "test_errors"]).filter(trained), traces, about),
+        _test_errors(rows.select(["validation", "test_errors"]).filter(trained), curves, about),
     )
 
 
-def _traces(rows: pa.Table, about: About, patience: int | None = None) -> Traces:
+def _curves(rows: pa.Table, about: About, patience: int | None = None) -> Curves:
     lengths = pc.list_value_length(rows["validation"]).fill_null(0).to_numpy().astype(int)
 
     def flat(lists: pa.ChunkedArray) -> np.ndarray:
@@ -116,28 +116,31 @@ def _traces(rows: pa.Table, about: About, patience: int | None = None) -> Traces
 
     # A coarse clock can read 0, but no round is free.
     training = np.maximum(flat(rows["train_microseconds"]).astype(np.int64), 1)
-    scores = range(len(about.test_metrics))
-    return Traces(
+    test = {
+        metric: flat(pc.list_element(rows["test"], place))
+        for place, metric in enumerate(about.test_metrics)
+    }
+    return Curves(
         lengths,
         METRICS[about.metric].as_loss(flat(rows["validation"])),
-        np.stack([flat(pc.list_element(rows["test"], index)) for index in scores]),
+        test,
         seconds(training),
         seconds(training + flat(rows["monitor_microseconds"])),
-        flat(rows["adds_tree"]).astype(bool),
         patience,
     )
 
 
-def _test_errors(rows: pa.Table, drawn: Traces, about: About) -> np.ndarray:
+def _test_errors(rows: pa.Table, drawn: Curves, about: About) -> dict[str, float]:
     """The median over the best few curves: searches end on models like theirs."""
     scored = rows.drop_null()
     if not scored.num_rows:
         if about.test_metrics != ["log_loss", "recall"]:
-            return np.full(len(about.test_metrics), np.nan)
+            return dict.fromkeys(about.test_metrics, np.nan)
         best = np.nan_to_num(drawn.validation_loss, nan=np.inf).argmin()
-        return estimated_test_errors(about.metadata["table"], *drawn.test[:, best].tolist())
+        scores = {metric: float(curve[best]) for metric, curve in drawn.test.items()}
+        return estimated_test_errors(about.metadata["table"], **scores)
     as_loss = METRICS[about.metric].as_loss
-    curves = (own.values.to_numpy(zero_copy_only=False) for own in scored["validation"])
+    curves = (cell.values.to_numpy(zero_copy_only=False) for cell in scored["validation"])
     lowest = [np.fmin.reduce(as_loss(curve), initial=np.inf) for curve in curves]
     errors = scored["test_errors"].take(np.argsort(lowest)[:_GOOD_TRIALS]).to_pylist()
-    return np.asarray(np.median(errors, axis=0)).reshape(len(about.test_metrics))
+    return dict(zip(about.test_metrics, np.median(errors, axis=0).tolist(), strict=True))

@@ -82,7 +82,9 @@ def _rows(content: bytes, schema: pa.Schema, most_rounds: int) -> pa.Table:
     )
     footer = file.metadata
     groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
-    values = sum(own.column(at).num_values for own in groups for at in range(footer.num_columns))
+    values = sum(
+        group.column(at).num_values for group in groups for at in range(footer.num_columns)
+    )
     unpacked = sum(group.total_byte_size for group in groups)
     too_large = InputError(
         f"The recording is too large: the limit is {most_rounds:,} rounds over all curves, "
@@ -95,7 +97,7 @@ def _rows(content: bytes, schema: pa.Schema, most_rounds: int) -> pa.Table:
         raise too_large
     rows = file.read(schema.names, use_threads=False)
     texts = [chunk for name in _TEXT for chunk in rows[name].chunks]
-    letters = (pc.sum(pc.binary_length(own.dictionary).take(own.indices)) for own in texts)
+    letters = (pc.sum(pc.binary_length(text.dictionary).take(text.indices)) for text in texts)
     if sum(count.as_py() or 0 for count in letters) > 4 * most_rounds:
         raise too_large
     return rows.cast(schema)

@@ -1,11 +1,13 @@
 """Format version 1, as version 2: binary labels, log loss, and no ladder of learning rates."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from . import format
+from .contents import SplitRows
 
 _ALIKE = ["number", "parameters", "tuned_rounds", "processor", "error", "adds_tree"]
 _ALIKE += ["train_microseconds", "monitor_microseconds"]
@@ -41,11 +43,16 @@ def migrate_rows(old: pa.Table) -> pa.Table:
     return pa.table(columns).select(format.SCHEMA.names).cast(format.SCHEMA)
 
 
-def estimated_test_errors(table: dict[str, Any], log_loss: float, recall: float) -> np.ndarray:
+def estimated_test_errors(
+    table: dict[str, Any], log_loss: float, recall: float
+) -> dict[str, float]:
     """Version 1 stored no standard errors, so they are judged from the test set's size.
 
     Recall is a share of the positives. For log loss, a row's loss is taken to vary by its own mean,
     as an exponential variable does.
     """
-    rows, positives = table["split_rows"][2], table["split_positives"][2]
-    return np.array([log_loss / rows**0.5, (recall * (1 - recall) / positives) ** 0.5])
+    rows, positives = (SplitRows(*table[key]).test for key in ("split_rows", "split_positives"))
+    return {
+        "log_loss": log_loss / rows**0.5,
+        "recall": math.sqrt(recall * (1 - recall) / positives),
+    }

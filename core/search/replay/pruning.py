@@ -30,13 +30,13 @@ class Halving:
         >>> Halving(20, 2).prune([[0.5, 0.4], [0.6, 0.1], [0.4, 0.45]])
         [(-1, nan), (0, 0.5), (1, 0.4)]
         """
-        fields: list[_Field] = []
+        rungs: list[_Rung] = []
 
         def verdict(losses: Sequence[float]) -> tuple[int, float]:
             for rung, loss in enumerate(losses):
-                if rung == len(fields):
-                    fields.append(_Field(self.factor))
-                cut_off = math.inf if math.isnan(loss) else fields[rung].enter(loss)
+                if rung == len(rungs):
+                    rungs.append(_Rung(self.factor))
+                cut_off = math.inf if math.isnan(loss) else rungs[rung].enter(loss)
                 if not loss <= cut_off:
                     return rung, cut_off
             return -1, math.nan
@@ -44,7 +44,7 @@ class Halving:
         return [verdict(losses) for losses in trials]
 
 
-class _Field:
+class _Rung:
     """The losses seen at one rung. Two heaps keep the best share apart, without ever sorting."""
 
     def __init__(self, factor: int) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..recording import Recording
 from ..spaces import FEWEST_TUNED_ROUNDS
-from .stints import Stint, Track, fixed_length_stint, stopped_stint
+from .stages import CurveIndex, StageResult, run_to_fixed_rounds, run_with_stopping
 from .strategies import Scouting, Stopping, Strategy, Tuning
 
 
@@ -15,56 +16,69 @@ from .strategies import Scouting, Stopping, Strategy, Tuning
 class Winners:
     """One value per search. Its model is chosen on validation loss alone."""
 
-    leg: np.ndarray
+    stage: np.ndarray
     trial: np.ndarray
     round: np.ndarray  # 0 if the search found no model; its scores are then NaN
     validation_loss: np.ndarray
-    test: np.ndarray  # (test metrics, searches)
+    test: dict[str, np.ndarray]  # by metric
 
 
 @dataclass(frozen=True)
 class Searches:
-    legs: list[Stint]  # several for scouting
+    """One strategy, run on each of several orders of the trials."""
+
+    stage_results: list[StageResult]  # several for scouting
 
     @property
     def seconds(self) -> np.ndarray:
-        return np.asarray(sum(leg.seconds.sum(axis=1) for leg in self.legs))
+        return np.asarray(sum(stage.seconds.sum(axis=1) for stage in self.stage_results))
 
     @property
     def trials_begun(self) -> np.ndarray:
-        return np.asarray((self.legs[0].ended > 0).sum(axis=1))
+        return np.asarray((self.stage_results[0].ended > 0).sum(axis=1))
 
     @property
     def out_of_trials(self) -> bool:
         """Most of these searches had time left when their recorded trials were used up."""
-        return bool(np.mean(self.legs[-1].cut_short) < 0.5)
+        return bool(np.mean(self.stage_results[-1].cut_short) < 0.5)
 
+    @cached_property
     def winners(self) -> Winners:
-        each = np.arange(len(self.legs[0].trials))
-        found = []
-        for leg in self.legs:
-            best, traces = (each, leg.validation_loss.argmin(axis=1)), leg.track.traces
-            trial, loss = leg.trials[best], leg.validation_loss[best]
-            kept = np.where(loss < np.inf, leg.kept[best], 0)
-            found.append((trial, kept, loss, traces.at(traces.test, trial, kept).T))
-        trial, kept, loss, test = (np.array(own) for own in zip(*found, strict=True))
-        chosen = loss.argmin(axis=0), each
-        lowest = np.where(kept[chosen], loss[chosen], np.nan)
-        return Winners(chosen[0], trial[chosen], kept[chosen], lowest, test[chosen].T)
+        searches = np.arange(len(self.stage_results[0].trials))
+        trials, rounds, losses, test_scores = [], [], [], []
+        for stage in self.stage_results:
+            best = searches, stage.validation_loss.argmin(axis=1)
+            trials.append(stage.trials[best])
+            losses.append(stage.validation_loss[best])
+            rounds.append(np.where(losses[-1] < np.inf, stage.kept[best], 0))
+            test_scores.append(stage.index.curves.test_at(trials[-1], rounds[-1]))
+        best_stage = np.argmin(losses, axis=0)
+
+        def of_best_stage(by_stage: list[np.ndarray]) -> np.ndarray:
+            return np.asarray(np.array(by_stage)[best_stage, searches])
+
+        kept = of_best_stage(rounds)
+        loss = np.where(kept, of_best_stage(losses), np.nan)
+        test = {
+            metric: of_best_stage([scores[metric] for scores in test_scores])
+            for metric in test_scores[0]
+        }
+        return Winners(best_stage, of_best_stage(trials), kept, loss, test)
 
 
 class Replay:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.drawn = Track(recording.drawn)
-        self._ladder: dict[float, Track] = {}
+        self.drawn = CurveIndex(recording.drawn)
+        self._ladder: dict[float, CurveIndex] = {}
 
     def can_run(self, strategy: Strategy) -> bool:
         if not isinstance(strategy, Scouting):
             return True
-        recorded = {rate: own.patience or 0 for rate, own in self.recording.ladder.items()}
+        recorded = {rate: curves.patience or 0 for rate, curves in self.recording.ladder.items()}
         return all(
-            leg.stopping.patience <= recorded.get(leg.learning_rate, 0) for leg in strategy.legs
+            stage.stopping.patience <= recorded.get(stage.learning_rate, 0)
+            for stage in strategy.stages
         )
 
     def run(
@@ -76,17 +90,23 @@ class Replay:
         """
         return next(self.run_budgets(strategy, orders, [budget]))
 
+    def run_as_drawn(
+        self, strategy: Strategy, trials: int | None, budget: float | None
+    ) -> Searches:
+        """One search, on the first `trials` in the order that they were drawn."""
+        return self.run(strategy, np.arange(self.recording.trials)[None, :trials], budget)
+
     def run_budgets(
         self, strategy: Strategy, orders: np.ndarray | None, budgets: Iterable[float | None]
     ) -> Iterator[Searches]:
         orders = np.arange(self.recording.trials)[None] if orders is None else orders
-        opening = self._opening(strategy, orders)
+        first_stage = self._first_stage(strategy, orders)
         for budget in budgets:
             allowance = None if budget is None else np.full(len(orders), float(budget))
             if isinstance(strategy, Scouting):
-                yield Searches(self._scout(strategy, opening, allowance))
+                yield Searches(self._scout(strategy, first_stage, allowance))
             else:
-                yield Searches([opening if allowance is None else opening.until(allowance)])
+                yield Searches([first_stage if allowance is None else first_stage.until(allowance)])
 
     def tuned_rounds(self, most_trees: int | None) -> np.ndarray:
         """Each trial's recorded draw, at the same place in a range that ends at `most_trees`."""
@@ -98,28 +118,33 @@ class Replay:
         place = (self.recording.tuned_rounds - recorded_low) / max(recorded - recorded_low, 1)
         return np.asarray(np.rint(low + place * (most - low)).clip(1), int)
 
-    def _track(self, learning_rate: float) -> Track:
+    def _at_rate(self, learning_rate: float) -> CurveIndex:
         if learning_rate not in self._ladder:
-            self._ladder[learning_rate] = Track(self.recording.ladder[learning_rate], learning_rate)
+            self._ladder[learning_rate] = CurveIndex(
+                self.recording.ladder[learning_rate], learning_rate
+            )
         return self._ladder[learning_rate]
 
-    def _opening(self, strategy: Strategy, orders: np.ndarray) -> Stint:
+    def _first_stage(self, strategy: Strategy, orders: np.ndarray) -> StageResult:
         match strategy:
             case Tuning(most_trees):
-                return fixed_length_stint(self.drawn, self.tuned_rounds(most_trees), orders)
+                return run_to_fixed_rounds(self.drawn, self.tuned_rounds(most_trees), orders)
             case Stopping():
-                return stopped_stint(self.drawn, strategy, orders)
-            case Scouting(legs):
-                return stopped_stint(self._track(legs[0].learning_rate), legs[0].stopping, orders)
+                return run_with_stopping(self.drawn, strategy, orders)
+            case Scouting():
+                first = strategy.stages[0]
+                return run_with_stopping(self._at_rate(first.learning_rate), first.stopping, orders)
 
-    def _scout(self, scouting: Scouting, scouts: Stint, budget: np.ndarray | None) -> list[Stint]:
-        first, *later = scouting.legs
+    def _scout(
+        self, scouting: Scouting, scouts: StageResult, budget: np.ndarray | None
+    ) -> list[StageResult]:
+        first, *later = scouting.stages
         if budget is None:  # as much as it takes to scout every trial
             budget = scouts.seconds.sum(axis=1) / first.until
-        legs = [scouts.until(budget * first.until)]
-        for leg in later:
-            best_first = legs[-1].validation_loss.argsort(axis=1, kind="stable")
-            orders = np.take_along_axis(legs[-1].trials, best_first, axis=1)
-            stint = stopped_stint(self._track(leg.learning_rate), leg.stopping, orders)
-            legs.append(stint.until(budget * leg.until - Searches(legs).seconds))
-        return legs
+        results = [scouts.until(budget * first.until)]
+        for stage in later:
+            best_first = results[-1].validation_loss.argsort(axis=1, kind="stable")
+            orders = np.take_along_axis(results[-1].trials, best_first, axis=1)
+            uncut = run_with_stopping(self._at_rate(stage.learning_rate), stage.stopping, orders)
+            results.append(uncut.until(budget * stage.until - Searches(results).seconds))
+        return results

@@ -22,28 +22,28 @@ class Stopping:
 
 
 @dataclass(frozen=True)
-class Leg:
+class Stage:
     learning_rate: float
     stopping: Stopping
-    until: float  # the share of the whole budget at which this leg ends
+    until: float  # the share of the whole budget at which this stage ends
 
 
 @dataclass(frozen=True)
 class Scouting:
-    """Each leg takes the configurations best first, as the leg before it ranked them.
+    """Each stage takes the configurations best first, as the stage before it ranked them.
 
     A high learning rate needs few trees, and early stopping finds how few. So ranking
     configurations is cheap, and only the best are trained at a rate that gives a good model.
     """
 
-    legs: tuple[Leg, ...]
+    stages: tuple[Stage, ...]
 
 
 Strategy = Tuning | Stopping | Scouting
 
 # Chosen on validation results by tests/benchmarks/scouting.py.
 RECOMMENDED = Scouting(
-    (Leg(0.2, Stopping(3), 0.4), Leg(0.1, Stopping(20), 0.7), Leg(0.03, Stopping(100), 1))
+    (Stage(0.2, Stopping(3), 0.4), Stage(0.1, Stopping(20), 0.7), Stage(0.03, Stopping(100), 1))
 )
 
 

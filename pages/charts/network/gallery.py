@@ -51,7 +51,7 @@ def gallery_layers(top: str) -> list[Layer]:
     image = tiles.mark_image(
         **at(3, 3), width=32, height=32, align="left", baseline="top", smooth=False
     )
-    said = tiles.mark_text(
+    digit = tiles.mark_text(
         **at(45, 20),
         text=alt.expr(answer),
         fontSize=21,
@@ -71,7 +71,7 @@ def gallery_layers(top: str) -> list[Layer]:
     )
     return [
         shade,
-        said,
+        digit,
         labels,
         image.encode(url="picture:N"),
         key.transform_filter("facts.images"),
@@ -96,6 +96,6 @@ def gallery_frame(run: Run) -> pd.DataFrame:
             "picture": np.array([_picture(row) for row in wrong.rows[first].tolist()], str),
             "truth": wrong.true_labels[first],
             "given": wrong.labels[first],
-            "answers": np.array([own.tobytes().decode() for own in letters], str),
+            "answers": np.array([image.tobytes().decode() for image in letters], str),
         }
     )

@@ -55,7 +55,9 @@ def _spec(epochs: int, measure: str) -> Spec:
     ]
     rewind = alt.param(name="rewind", value=0)
     params = [*playback_params(1, epochs, "Epoch"), rewind, GAUGE, *GALLERY_LAYOUT]
-    spec = to_spec(layers, _HEIGHT, params, LABEL_ROOM, TOP, "gallery + 242", own_y_scales=True)
+    spec = to_spec(
+        layers, _HEIGHT, params, LABEL_ROOM, TOP, "gallery + 242", separate_y_scales=True
+    )
     # Slow enough to follow the counter up to the stop, a pause while the weights return, then fast.
     speed = f"clock < facts.trained ? max(7, facts.trained / 5) : {epochs / 4}"
     handlers = playback_handlers(1, epochs, speed, limit="rewind < 1 ? facts.trained : facts.done")

@@ -58,7 +58,9 @@ def _best_epochs_spec() -> Spec:
 
 
 def show_best_epochs(results: list[Result], epochs: int) -> None:
-    best, seeds = np.unique([r.outcome.best for r in results if r.outcome.best], return_counts=True)
+    best, seeds = np.unique(
+        [result.outcome.best for result in results if result.outcome.best], return_counts=True
+    )
     facts = {"epochs": epochs, "most": seeds.max(initial=1)}
     counts = pd.DataFrame({"epoch": best, "seeds": seeds})
     show(_best_epochs_spec(), facts, {"counts": counts}, "How the best epoch varies by seed.")
@@ -84,7 +86,10 @@ def _pairs_spec() -> Spec:
 
 
 def show_pairs(results: list[Result]) -> None:
-    kept, last = [r.accuracy_kept for r in results], [r.accuracy_last for r in results]
+    kept, last = (
+        [result.accuracy_kept for result in results],
+        [result.accuracy_last for result in results],
+    )
     seeds = pd.DataFrame({"place": np.arange(len(results)) + 1, "kept": kept, "last": last})
     show(
         _pairs_spec(),

@@ -14,7 +14,7 @@ from core.network.run import Run
 from core.stopping import value_at
 
 from ..colours import KEPT, NO_STOPPING, STOP, TRAINING, VALIDATION
-from ..frame import DIAMOND, OWN_COLOUR, Spec, chart_of, haloed, heading, show, to_spec
+from ..frame import DIAMOND, ROW_COLOUR, Spec, chart_of, haloed, heading, show, to_spec
 from ..lines import LABEL_ROOM, Line, line_frame, line_layers
 from ..stopping import channels, curve_axis
 
@@ -32,7 +32,7 @@ def _spec() -> Spec:
     is_long = "datum.epochs > 0.6 * facts.checks"
     layers = [
         *line_layers("curves", x, y),
-        stops.transform_filter("datum.own").mark_rule(
+        stops.transform_filter("datum.is_mine").mark_rule(
             color=STOP, strokeWidth=2.5, strokeDash=[6, 4]
         ),
         stops.transform_filter("facts.players > 1").mark_circle(
@@ -44,7 +44,7 @@ def _spec() -> Spec:
         ),
         lanes.mark_rect(
             x2=0, y=alt.expr(f"{middle} - 9"), y2=alt.expr(f"{middle} + 9"), opacity=0.45
-        ).encode(OWN_COLOUR),
+        ).encode(ROW_COLOUR),
         lanes.mark_circle(color=KEPT, size=110, opacity=1, y=alt.expr(middle)).encode(
             alt.X("kept:Q", **x)
         ),
@@ -68,9 +68,13 @@ def _spec() -> Spec:
 
 
 def show_reveal(
-    run: Run, standings: dict[Contestant, Standing], stops: Sequence[int], own: int | None, who: str
+    run: Run,
+    standings: dict[Contestant, Standing],
+    stops: Sequence[int],
+    my_stop: int | None,
+    who: str,
 ) -> None:
-    """`stops` are everyone's epochs, `own` is this visitor's, and `who` names the players' lane."""
+    """`stops` are everyone's, `my_stop` is this visitor's, and `who` names the players' lane."""
     lines = [
         Line("validation", VALIDATION, run.validation.loss),
         Line("training", TRAINING, run.train.loss),
@@ -82,14 +86,14 @@ def show_reveal(
         "title": "Each dot is a player's stop" if len(stops) > 1 else "The whole run",
         "checks": run.epochs_done,
         "done": run.epochs_done,
-        "trained": own or run.epochs_done,
+        "trained": my_stop or run.epochs_done,
         "best": best,
         "best_value": best_value,
         "players": len(stops),
         "tallest": max(counts.values(), default=1),
     }
     dots = [
-        (epoch, place, epoch == own and not place)
+        (epoch, place, epoch == my_stop and not place)
         for epoch in counts
         for place in range(counts[epoch])
     ]
@@ -97,17 +101,17 @@ def show_reveal(
         (
             lane,
             contestant_name(key, who),
-            each.epochs,
-            each.kept,
+            standing.epochs,
+            standing.kept,
             STOP if key == PLAYER else NO_STOPPING,
         )
-        for lane, (key, each) in enumerate(standings.items())
+        for lane, (key, standing) in enumerate(standings.items())
     ]
     frames = {
         "curves": line_frame(
             lines, np.arange(run.epochs_done), axis["low"], axis["high"], gap=0.07
         ),
-        "stops": pd.DataFrame(np.reshape(dots, (-1, 3)), columns=["epoch", "place", "own"]),
+        "stops": pd.DataFrame(np.reshape(dots, (-1, 3)), columns=["epoch", "place", "is_mine"]),
         "lanes": pd.DataFrame(lanes, columns=["lane", "name", "epochs", "kept", "colour"]),
     }
     show(

@@ -13,7 +13,7 @@ from ..colours import INK, NO_STOPPING
 from ..frame import (
     FITTED,
     LEFT,
-    OWN_COLOUR,
+    ROW_COLOUR,
     Channel,
     Spec,
     chart_of,
@@ -30,7 +30,7 @@ def _spec() -> Spec:
     labels = "format(datum.value, facts.is_share ? '+.4~%' : '+.4~g')"
     x: Channel = {"scale": FITTED, "axis": alt.Axis(title=None, labelExpr=labels, tickCount=4)}
     row = alt.expr("14 + datum.row * 32")
-    rows = chart_of("rows").encode(OWN_COLOUR)
+    rows = chart_of("rows").encode(ROW_COLOUR)
     error = chart_of("facts").transform_calculate(less="-datum.error", none="0")
     layers = [
         error.mark_rect(color=NO_STOPPING, opacity=0.25, y=0, y2=64).encode(
@@ -50,8 +50,8 @@ def _spec() -> Spec:
 def show_intervals(name: str, is_share: bool, error: float, estimates: dict[str, Estimate]) -> None:
     rows = pd.DataFrame(
         [
-            (row, COLOURS[key], SEARCH_NAMES[key], own.value, own.low, own.high)
-            for row, (key, own) in enumerate(estimates.items())
+            (row, COLOURS[key], SEARCH_NAMES[key], gap.value, gap.low, gap.high)
+            for row, (key, gap) in enumerate(estimates.items())
         ],
         columns=["row", "colour", "name", "value", "low", "high"],
     )

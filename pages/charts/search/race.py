@@ -1,5 +1,6 @@
 """The first picture, in two acts: one trial overfits and is stopped; then three searches race."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -8,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from core.phrases import duration
-from core.search.compare.endings import TellingTrial
-from core.search.compare.race import Course
+from core.search.compare import Band
+from core.search.replay.endings import ExampleTrial
 from core.search.wording import SEARCH_NAMES
 from core.stopping import value_at
 from core.thinning import points_to_draw
 
 from ..colours import INK, KEPT, NO_STOPPING, VALIDATION
 from ..frame import (
-    OWN_COLOUR,
+    ROW_COLOUR,
     Channel,
     Layer,
     Spec,
@@ -33,6 +34,15 @@ from .looks import COLOURS, DECADES, end_marks
 
 _RACE_BEGINS = 45  # of the playhead's 100
 _LABEL_ROOM = 74
+
+
+@dataclass(frozen=True)
+class SearchLine:
+    """One search's score, for each amount of CPU."""
+
+    seconds: np.ndarray
+    score: Band
+    at_budget: float
 
 
 def _either(trial: str, race: str) -> Any:
@@ -68,7 +78,7 @@ def _trial_layers() -> list[Layer]:
     ends = (
         chart_of("ends")
         .transform_filter("!racing && datum.round <= now")
-        .encode(alt.X("round:Q", **_X), OWN_COLOUR)
+        .encode(alt.X("round:Q", **_X), ROW_COLOUR)
     )
     kept = (
         chart_of("facts")
@@ -90,15 +100,15 @@ def _trial_layers() -> list[Layer]:
 
 
 def _race_layers() -> list[Layer]:
-    courses = (
-        chart_of("courses")
+    searches = (
+        chart_of("searches")
         .transform_filter("racing && datum.seconds <= now * 1.001")
-        .encode(alt.X("seconds:Q", **_X), alt.Y("mean:Q", **_Y), OWN_COLOUR)
+        .encode(alt.X("seconds:Q", **_X), alt.Y("mean:Q", **_Y), ROW_COLOUR)
     )
     finishes = (
         chart_of("finishes")
         .transform_filter("racing && datum.seconds <= now * 1.001")
-        .encode(alt.X("seconds:Q", **_X), alt.Y("mean:Q", **_Y), OWN_COLOUR)
+        .encode(alt.X("seconds:Q", **_X), alt.Y("mean:Q", **_Y), ROW_COLOUR)
     )
     budget = (
         chart_of("facts")
@@ -108,11 +118,11 @@ def _race_layers() -> list[Layer]:
     at_budget = (
         chart_of("finishes")
         .transform_filter("racing && facts.budget <= now")
-        .encode(alt.X("budget:Q", **_X), alt.Y("at_budget:Q", **_Y), OWN_COLOUR)
+        .encode(alt.X("budget:Q", **_X), alt.Y("at_budget:Q", **_Y), ROW_COLOUR)
     )
     return [
-        courses.mark_area(opacity=0.16, clip=True).encode(alt.Y("lower:Q", **_Y), y2="upper:Q"),
-        courses.mark_line(strokeWidth=3, clip=True),
+        searches.mark_area(opacity=0.16, clip=True).encode(alt.Y("lower:Q", **_Y), y2="upper:Q"),
+        searches.mark_line(strokeWidth=3, clip=True),
         budget.mark_rule(color=INK, strokeDash=[4, 4]),
         budget.mark_text(text=alt.expr("facts.budget_label"), y=-9, fontWeight=600),
         at_budget.mark_circle(size=150, opacity=1, clip=True),
@@ -151,7 +161,7 @@ def _spec() -> Spec:
     return with_handlers(spec, playback_handlers(0, 100, per_second="9"))
 
 
-def _trial_data(trial: TellingTrial) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+def _trial_data(trial: ExampleTrial) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     losses = trial.losses[: max(trial.stopped, trial.tuned, 2)]
     shown = np.union1d(
         points_to_draw(losses, buckets=100), np.geomspace(1, len(losses), 150).astype(int) - 1
@@ -167,51 +177,43 @@ def _trial_data(trial: TellingTrial) -> tuple[dict[str, Any], dict[str, pd.DataF
     }
 
 
-def show_race(
-    trial: TellingTrial,
-    courses: dict[str, Course],
-    at_budget: dict[str, float],
-    budget: float,
-    score: int,
-    facts: dict[str, Any],
-) -> None:
-    """`score` is a row of the courses.
+def _line_frame(name: str, line: SearchLine, budget: float) -> pd.DataFrame:
+    scores = {"mean": line.score.mean, "lower": line.score.low, "upper": line.score.high}
+    frame = pd.DataFrame(
+        {"search": name, "colour": COLOURS[name], "seconds": line.seconds, **scores}
+    )
+    if line.seconds[0] < budget < line.seconds[-1]:  # it passes through the table's own figure
+        frame.loc[line.seconds.searchsorted(budget), ["seconds", "mean"]] = budget, line.at_budget
+    return frame
 
-    `facts` holds `title`, `trial_title`, `is_share`, and `run`, whose change restarts the playback.
-    """
-    lines = []
-    for key, course in courses.items():
-        scores = {
-            "mean": course.mean[score],
-            "lower": course.low[score],
-            "upper": course.high[score],
-        }
-        line = pd.DataFrame(
-            {"search": key, "colour": COLOURS[key], "seconds": course.seconds, **scores}
-        )
-        if course.seconds[0] < budget < course.seconds[-1]:  # the table's own figure
-            place = course.seconds.searchsorted(budget)
-            line.loc[place, ["seconds", "mean"]] = budget, at_budget[key]
-        lines.append(line)
-    frame = pd.concat(lines)
+
+def show_race(
+    trial: ExampleTrial, lines: dict[str, SearchLine], budget: float, facts: dict[str, Any]
+) -> None:
+    """`facts` holds `title`, `trial_title`, `is_share`, and `run`, whose change restarts it."""
+    frame = pd.concat([_line_frame(name, line, budget) for name, line in lines.items()])
+    finals = np.array([line.score.mean[-1] for line in lines.values()])
+    at_budget = [line.at_budget for line in lines.values()]
 
     # Early scores can be far off. They leave by the edge instead of setting the scale.
-    finals = np.array([course.mean[score, -1] for course in courses.values()])
-    early = [c.mean[score, c.seconds >= budget / 8] for key, c in courses.items() if key != "tuned"]
-    axis = extent(np.concatenate([finals, list(at_budget.values()), *early]), margin=0.18)
-    far = 10 * (axis["high"] - axis["low"])
-    frame[list(scores)] = frame[list(scores)].clip(axis["low"] - far, axis["high"] + far)
+    later = [
+        line.score.mean[line.seconds >= budget / 8]
+        for name, line in lines.items()
+        if name != "tuned"
+    ]
+    axis = extent(np.concatenate([finals, at_budget, *later]), margin=0.18)
+    far, scores = 10 * (axis["high"] - axis["low"]), ["mean", "lower", "upper"]
+    frame[scores] = frame[scores].clip(axis["low"] - far, axis["high"] + far)
+    label_heights = spread_labels(finals[:, None], axis["low"], axis["high"], gap=0.07)
     finishes = pd.DataFrame(
         {
-            "name": [SEARCH_NAMES[key] for key in courses],
-            "colour": [COLOURS[key] for key in courses],
-            "seconds": [course.seconds[-1] for course in courses.values()],
+            "name": [SEARCH_NAMES[name] for name in lines],
+            "colour": [COLOURS[name] for name in lines],
+            "seconds": [line.seconds[-1] for line in lines.values()],
             "mean": finals,
-            "label_height": spread_labels(finals[:, None], axis["low"], axis["high"], gap=0.07)[
-                :, 0
-            ],
+            "label_height": label_heights.ravel(),
             "budget": budget,
-            "at_budget": [at_budget[key] for key in courses],
+            "at_budget": at_budget,
         }
     )
     trial_facts, frames = _trial_data(trial)
@@ -224,5 +226,5 @@ def show_race(
     alt_text = (
         "One trial that overfits, then three searches on one clock. The table gives their scores."
     )
-    frames |= {"courses": frame, "finishes": finishes}
+    frames |= {"searches": frame, "finishes": finishes}
     show(_spec(), facts | trial_facts | axis | clock, frames, alt_text)

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from core.search.compare.endings import Ending
+from core.search.replay.endings import Ending
 from core.search.wording import ENDINGS
 from core.stopping import History, value_at
 from core.thinning import points_to_draw
@@ -15,7 +15,7 @@ from ..colours import VALIDATION
 from ..frame import (
     DIAMOND,
     FITTED,
-    OWN_COLOUR,
+    ROW_COLOUR,
     Channel,
     Spec,
     chart_of,
@@ -34,7 +34,7 @@ def _spec() -> Spec:
         "axis": alt.Axis(title="Round (log scale)", format=",d", values=DECADES),
     }
     y: Channel = {"scale": FITTED, "axis": SCORE_AXIS}
-    ends = chart_of("ends").encode(alt.X("round:Q", **x), OWN_COLOUR)
+    ends = chart_of("ends").encode(alt.X("round:Q", **x), ROW_COLOUR)
     layers = [
         chart_of("curve")
         .mark_line(color=VALIDATION, strokeWidth=3, clip=True)
@@ -66,8 +66,8 @@ def show_trial(name: str, history: History, ends: dict[str, Ending]) -> None:
         "ends": pd.DataFrame(
             {
                 "row": np.arange(len(ends)),
-                "round": np.array([own.ended for own in ends.values()]),
-                "name": [ENDINGS[own.reason] for own in ends.values()],
+                "round": np.array([ending.ended for ending in ends.values()]),
+                "name": [ENDINGS[ending.reason] for ending in ends.values()],
                 "colour": [COLOURS[key] for key in ends],
             }
         ),

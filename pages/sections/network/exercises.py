@@ -1,73 +1,61 @@
 """The exercises ask first: while one is open, all that would answer it waits."""
 
-from typing import Any
-
 import streamlit as st
 
-from core.network.exercises import EXERCISES, Exercise
 from core.network.run import Run
-from core.network.settings import Settings
-from core.stopping import Rule
 
-from ...shell.address import Setting, choice, go
-from .controls import NOISE, PATIENCE, WHAT_IFS, View
-
-_BY_NAME = {f"Exercise {number}": own for number, own in enumerate(EXERCISES, start=1)}
-_EXERCISE = choice("exercise", None, list(_BY_NAME))
+from ...shell.address import Changes, assume, go
+from ...shell.controls import choose
+from ...shell.layout import show_finding
+from .settings import ANSWER, EXERCISE, EXERCISE_NAMES, NOISE, PATIENCE, WHAT_IFS
 
 
-def _answers() -> dict[tuple[str, int], str]:
-    answers: dict[tuple[str, int], str] = st.session_state.setdefault("answers", {})
-    return answers
+def _set_up(name: str | None) -> Changes:
+    if name is None:
+        return {EXERCISE: None}
+    exercise = EXERCISE_NAMES[name]
+    usual = {setting: setting.default for setting in WHAT_IFS}
+    return usual | {EXERCISE: name, NOISE: exercise.noise, PATIENCE: exercise.patience}
 
 
-def open_question(view: View) -> bool:
-    return bool(_EXERCISE.value) and (_EXERCISE.value, view.settings.seed) not in _answers()
+def settle_exercise() -> None:
+    """A link that names only an exercise opens it. One with other settings shows those instead."""
+    wanted = _set_up(EXERCISE.value)
+    if not any(setting.is_set for setting in wanted if setting is not EXERCISE):
+        assume(wanted)
+    elif any(setting.value != value for setting, value in wanted.items()):
+        assume({EXERCISE: None})
 
 
-def _set_up(name: str | None) -> None:
-    changes: dict[Setting[Any], Any] = {_EXERCISE: name}
-    if name:
-        changes |= {NOISE: _BY_NAME[name].noise, PATIENCE: _BY_NAME[name].patience}
-        changes |= dict.fromkeys(WHAT_IFS)
-    go(changes)
+def is_asking() -> bool:
+    return EXERCISE.is_set and not ANSWER.is_set
 
 
-def exercises(run: Run, view: View) -> None:
-    tied = _EXERCISE.widget()
-    tied["on_change"] = lambda: _set_up(st.session_state.exercise)
+def exercises(run: Run) -> None:
     with st.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", key="things_to_do"
     ):
         st.page_link("pages/play.py", label="You be the rule", icon=":material/sports_esports:")
-        st.segmented_control(
-            "Exercise",
-            list(_BY_NAME),
-            format_func=lambda name: name if name.endswith("1") else name[-1],
+        choose(
+            st.segmented_control,
+            EXERCISE,
+            name_of=lambda name: name if name.endswith("1") else name[-1],
+            changes=_set_up,
             label_visibility="collapsed",
-            **tied,
         )
     with st.container():
-        if name := _EXERCISE.value:
+        if EXERCISE.is_set:
             with st.container(border=True):
-                _ask(name, _BY_NAME[name], run, view)
+                _ask(run)
 
 
-def _ask(name: str, exercise: Exercise, run: Run, view: View) -> None:
-    key = name, view.settings.seed
-    if view != View(Settings(view.settings.seed, exercise.noise), Rule(exercise.patience)):
-        st.markdown(f"{name} needs its own settings.")
-        st.button("Set it up", type="primary", on_click=_set_up, args=(name,))
-        return
+def _ask(run: Run) -> None:
+    exercise = EXERCISE_NAMES[EXERCISE.value]
     quiz = exercise.quiz(run)
-    if (given := _answers().get(key)) is None:
-        st.container(key="question").markdown(exercise.question)
-        for option in quiz.options:
-            st.button(option, width="stretch", on_click=_answers().update, args=({key: option},))
-    elif given == quiz.right:
-        st.markdown(f":material/check_circle: **Right: {quiz.right.lower()}.** {quiz.explanation}")
-    else:
-        st.markdown(
-            f":material/cancel: **Not quite: {quiz.right.lower()}.** You said: {given.lower()}. "
-            f"{quiz.explanation}"
-        )
+    if answer := dict(enumerate(quiz.options, start=1)).get(ANSWER.value):
+        icon = ":material/check_circle:" if answer == quiz.right else ":material/cancel:"
+        show_finding(quiz.reply_to(answer), icon)
+        return
+    st.container(key="question").markdown(exercise.question)
+    for place, option in enumerate(quiz.options, start=1):
+        st.button(option, width="stretch", on_click=go, args=({ANSWER: place},))

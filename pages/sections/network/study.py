@@ -16,46 +16,39 @@ from core.sweep import patience_grid
 from ...charts.colours import KEPT, TEST, VALIDATION
 from ...charts.network.study import show_band, show_best_epochs, show_pairs
 from ...charts.sweep import show_sweep
-from ...shell.address import choice, switch
-from ...shell.layout import control_row, show_finding, show_table
+from ...shell.controls import choose, control_row, toggle
+from ...shell.layout import show_finding, show_table
 from ...shell.work import studied_seeds
-from .controls import View
-
-_COUNTS, _VARIED = [10, 30, 50, 100], ["everything", "weights and order"]
-_SEEDS, _VARY = choice("seeds", None, _COUNTS), choice("vary", _VARIED[0], _VARIED)
-_CROSS_CHECK = switch("cross_check")
+from .settings import CROSS_CHECK, SEEDS, VARY, View
 
 
 def fluke(view: View) -> Sequence[Stoppable]:
     """Returns the seeds that were trained, if any were asked for."""
     st.header("Is it a fluke?", anchor="fluke")
     with control_row():
-        asked = st.segmented_control("Seeds to train", _COUNTS, **_SEEDS.widget())
-        vary = st.segmented_control(
-            "What each seed changes", _VARIED, required=True, **_VARY.widget()
-        )
-        st.toggle("Check against the published lesson", **_CROSS_CHECK.widget())
+        choose(st.segmented_control, SEEDS)
+        choose(st.segmented_control, VARY, required=True)
+        toggle(CROSS_CHECK)
     with st.container():
-        if _CROSS_CHECK.value:
+        if CROSS_CHECK.value:
             _cross_check()
     with st.container():
-        if not asked:
+        if not SEEDS.is_set:
             st.caption("One run proves little. Pick a number of seeds to repeat it.")
             return []
-        count = min(asked, affordable_seeds(view.settings))
-        runs = studied_seeds(
-            view.settings, view.watch, view.rule.keep_best, vary != _VARIED[0], count
-        )
+        count = min(SEEDS.value, affordable_seeds(view.settings))
+        same_data = VARY.value == "weights and order"
+        runs = studied_seeds(view.settings, view.watch, view.rule.keep_best, same_data, count)
         _findings(runs, view)
-        if count < asked:
-            st.caption(f"These settings are slow to train, so the study stops at {count} seeds.")
+        if count < SEEDS.value:
+            st.caption(say.study_cut_short(count))
     return runs
 
 
 def _findings(runs: Sequence[Stoppable], view: View) -> None:
-    results = [each.result(view.rule, view.watch) for each in runs]
+    results = [run.result(view.rule, view.watch) for run in runs]
     summary = summarise(results)
-    show_finding(*say.study_finding(summary))
+    show_finding(say.study_finding(summary))
     if summary is None:
         return
     curves, epochs, pairs = st.columns(3, gap="medium")
@@ -70,21 +63,25 @@ def _findings(runs: Sequence[Stoppable], view: View) -> None:
 def _cross_check() -> None:
     published = PUBLISHED_CROSS_CHECK
     runs = studied_seeds(
-        Settings(0, NOISY, "sklearn"), "validation_loss", True, False, published.seeds
+        Settings(0, NOISY, "sklearn"),
+        "validation_loss",
+        keep_best=True,
+        same_data=False,
+        count=published.seeds,
     )
     columns = {
-        "Trained here": summarise([each.result(Rule()) for each in runs]),
+        "Trained here": summarise([run.result(Rule()) for run in runs]),
         "Published": published,
     }
     figures = {
         name: [
-            "{} to {}".format(*own.best_epochs),
-            f"{own.accuracy_best:.1%}",
-            f"{own.accuracy_last:.1%}",
-            f"{own.last_below_best} of {own.seeds}",
+            "{} to {}".format(*summary.best_epochs),
+            f"{summary.accuracy_best:.1%}",
+            f"{summary.accuracy_last:.1%}",
+            f"{summary.last_below_best} of {summary.seeds}",
         ]
-        for name, own in columns.items()
-        if own
+        for name, summary in columns.items()
+        if summary
     }
     names = ["Best epoch", "Test accuracy there", "At the end", "Lower at the end"]
     show_table(
@@ -97,34 +94,19 @@ def which_patience(run: Run, seeds: Sequence[Stoppable], view: View) -> None:
     st.header("Which patience?", anchor="patience")
     rule = view.rule
     patiences = patience_grid(min(MOST_PATIENCE, run.epochs_done), rule.patience)
-    own = patience_effects([run], rule, patiences, view.watch)
-    main = patience_effects(seeds, rule, patiences, view.watch) if seeds else own
-    show_finding(*say.loss_against_accuracy(choose_patience(main)))
+    of_run = patience_effects([run], rule, patiences, view.watch)
+    solid = patience_effects(seeds, rule, patiences, view.watch) if seeds else of_run
+    show_finding(say.loss_against_accuracy(choose_patience(solid)))
     panels = [
         ("Epochs trained", ".0f", KEPT, "epochs"),
         ("Validation loss", ".3f", VALIDATION, "validation_loss"),
         ("Validation accuracy", ".1%", VALIDATION, "validation_accuracy"),
         ("Test accuracy", ".1%", TEST, "test_accuracy"),
     ]
-    for column, (title, spelling, colour, name) in zip(st.columns(4), panels, strict=True):
+    for column, (title, spelling, colour, effect) in zip(st.columns(4), panels, strict=True):
+        means = getattr(solid, effect).mean(axis=0)
+        dashed = getattr(of_run, effect).ravel() if seeds else None
         with column:
-            dashed = getattr(own, name)[0] if seeds else None
-            show_sweep(
-                title,
-                spelling,
-                colour,
-                patiences,
-                rule.patience,
-                getattr(main, name).mean(axis=0),
-                dashed,
-            )
-    key = "This run only; train more seeds above."
-    if seeds:
-        missed = main.misses_best[:, patiences == rule.patience].sum()
-        key = (
-            f"Solid: mean of {len(seeds)} seeds, in {missed} of which your patience misses the "
-            "best epoch. Dashed: this run."
-        )
-    st.caption(
-        f"{key} The dot is your patience. Choose on validation; test scores are for hindsight."
-    )
+            show_sweep(title, spelling, colour, patiences, rule.patience, means, dashed)
+    missing_the_best = int(solid.misses_best[:, patiences == rule.patience].sum())
+    st.caption(say.how_to_read_the_sweep(len(seeds), missing_the_best))

@@ -12,11 +12,11 @@ def show_standings(
     tallies: dict[Contestant, Tally] | None = None,
 ) -> None:
     rows = []
-    for who, own in standings.items():
+    for who, standing in standings.items():
         row = {
             "Who": say.contestant_name(who, player),
-            "Test accuracy": f"{own.accuracy:.1%}",
-            "Epochs": f"{own.epochs:.0f}",
+            "Test accuracy": f"{standing.accuracy:.1%}",
+            "Epochs": f"{standing.epochs:.0f}",
         }
         if tallies:
             row["Your tally"] = say.score_line(who, tallies[who])

@@ -12,20 +12,20 @@ from streamlit.delta_generator import DeltaGenerator
 from core.errors import InputError
 from core.game import wording as say
 from core.game.rooms import MOST_PLAYERS, Room, Rooms
-from core.game.standings import PLAYER, best_epoch, round_settings, standings
+from core.game.standings import best_epoch, round_settings, standings, stopped_by_hand
 from core.network.run import Run
-from core.phrases import counted
 
 from ...charts.play.reveal import show_reveal
 from ...charts.play.unfolding import show_unfolding
-from ...shell.address import go, text
-from ...shell.layout import Stage, show_verdict, stage
+from ...shell.address import Setting, go
+from ...shell.layout import Layout, picture_and_answer, show_verdict
 from ...shell.text import plain
 from ...shell.work import finished_run
 from .board import show_standings
 
-# The last two are random. In the address, they let a reload carry on as the same person.
-ROOM, _HOST, _PLAYER = text("room"), text("host"), text("player")
+# Both are random. In the address, they let a reload carry on as the same person.
+_HOST, _PLAYER = Setting("host", default=""), Setting("player")
+ROOM = Setting("room", owns=[_HOST, _PLAYER])
 rooms = Rooms()
 _shared_standings = lru_cache(maxsize=16)(standings)  # a whole room asks at the same moment
 
@@ -36,27 +36,24 @@ def open_room() -> None:
     except InputError as error:
         st.toast(str(error))
         return
-    go({ROOM: opened.code, _HOST: opened.host_key, _PLAYER: None})
+    go({ROOM: opened.code, _HOST: opened.host_key})
 
 
 def _leave() -> None:
-    go(dict.fromkeys([ROOM, _HOST, _PLAYER]))
+    go({ROOM: None})
 
 
-def room(status: DeltaGenerator) -> None:
-    found = rooms.find(ROOM.value)
-    if found is None:
-        st.warning(
-            f"There is no room {plain(ROOM.value)}. It may have closed, or the server may have "
-            "restarted."
-        )
+def in_a_room(status: DeltaGenerator) -> None:
+    room = rooms.find(ROOM.value)
+    if room is None:
+        st.warning(plain(say.no_such_room(ROOM.value)))
         st.button("Play alone", type="primary", on_click=_leave)
         return
-    run, places = finished_run(round_settings(found.seed), status), stage("game")
-    if found.is_hosted_by(_HOST.value):
-        _host(found, run, places)
+    run, places = finished_run(round_settings(room.seed), status), picture_and_answer()
+    if room.is_hosted_by(_HOST.value):
+        _host(room, run, places)
     else:
-        _play(found, run, places)
+        _play(room, run, places)
     with places.more:
         st.button("Leave the room", type="tertiary", on_click=_leave)
 
@@ -78,17 +75,17 @@ def _count(now: Room) -> None:
     st.metric(f"Answers in round {now.round}", len(now.stops))
 
 
-def _host(found: Room, run: Run, places: Stage) -> None:
-    keys = found.code, found.host_key
-    if found.revealed:
+def _host(room: Room, run: Run, places: Layout) -> None:
+    keys = room.code, room.host_key
+    if room.revealed:
         with places.picture:
             st.button(
                 "Next round", type="primary", key="next", on_click=rooms.next_round, args=keys
             )
-            _reveal(found, run, None, places)
+            _reveal(room, run, None, places)
         return
     address = urlsplit(st.context.url or "http://localhost:8501/play")
-    link = address._replace(query=f"room={found.code}", fragment="").geturl()
+    link = address._replace(query=f"room={room.code}", fragment="").geturl()
     with places.picture, st.container(key="invitation"):
         code = segno.make(link, micro=False).svg_data_uri(scale=10, light="white", omitsize=True)
         st.html(f'<img src="{code}" alt="QR code of the link below" width="330">')
@@ -100,51 +97,45 @@ def _host(found: Room, run: Run, places: Stage) -> None:
             )
     with places.answer:
         show_verdict("Scan the code and play. Everyone gets the same run.")
-        _follow(found, 0.7, _count)
+        _follow(room, 0.7, _count)
         st.button("Reveal", type="primary", on_click=rooms.reveal, args=keys)
 
 
-def _play(found: Room, run: Run, places: Stage) -> None:
+def _play(room: Room, run: Run, places: Layout) -> None:
     player = st.session_state.setdefault("player_token", _PLAYER.value or secrets.token_urlsafe(6))
-    own = found.stops.get(player)
+    my_stop = room.stops.get(player)
 
     def answer(stop: int) -> None:
-        rooms.answer(found.code, found.round, player, stop)
+        rooms.answer(room.code, room.round, player, stop)
         go({_PLAYER: player})
 
-    if found.revealed:
+    if room.revealed:
         with places.picture:
-            _reveal(found, run, own, places)
-    elif own is None and len(found.stops) < MOST_PLAYERS:
+            _reveal(room, run, my_stop, places)
+    elif my_stop is None and len(room.stops) < MOST_PLAYERS:
         with places.picture:
-            show_unfolding(run, f"room {found.code} round {found.round}", True, answer)
+            show_unfolding(run, f"room {room.code} round {room.round}", True, answer)
         with places.answer:
-            show_verdict(f"Round {found.round}: when would you stop?")
+            show_verdict(say.round_question(room.round))
             st.markdown(
                 "You get one try. Only your epoch is shared, without a name, and only with this "
                 "room."
             )
     else:
         with places.answer:
-            show_verdict(f"You stopped at epoch {own}." if own else "This round is full.")
+            show_verdict(say.before_the_reveal(my_stop))
             st.markdown("The rest of the run appears here when it is revealed.")
     with places.more:
-        _follow(
-            found,
-            2,
-            lambda now: st.caption(
-                f"Room {now.code}: {counted(len(now.stops), 'answer')} in round {now.round}."
-            ),
-        )
+        _follow(room, 2, lambda now: st.caption(say.answers_so_far(now)))
 
 
-def _reveal(found: Room, run: Run, own: int | None, places: Stage) -> None:
-    stops, best = tuple(sorted(found.stops.values())), best_epoch(run)
+def _reveal(room: Room, run: Run, my_stop: int | None, places: Layout) -> None:
+    stops, best = tuple(sorted(room.stops.values())), best_epoch(run)
     results = _shared_standings(run, stops)
-    show_reveal(run, results, stops, own, "The room")
+    show_reveal(run, results, stops, my_stop, "The room")
     with places.answer:
-        show_verdict(say.round_verdict(own, best) if own else say.room_verdict(stops, best))
-        if own:
-            accuracy = standings(run, [own])[PLAYER].accuracy
-            st.markdown(f"You score {accuracy:.1%}. {say.room_verdict(stops, best)}")
+        show_verdict(say.round_verdict(my_stop, best) if my_stop else say.room_verdict(stops, best))
+        if my_stop:
+            score = say.own_score(stopped_by_hand(run, my_stop))
+            st.markdown(f"{score} {say.room_verdict(stops, best)}")
         show_standings(results, "The room's mean")

@@ -1,32 +1,22 @@
-"""The search page's settings, and the controls that set them."""
+"""The search page's controls, and the view that they ask for."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from core.phrases import duration
 from core.search import wording as say
-from core.search.compare import Means
-from core.search.compare.means import mean_over_orders, usual_budget
-from core.search.recording import Recording, shipped_recordings
+from core.search.compare import Means, mean_over_orders, usual_budget
+from core.search.recording import Recording
 from core.search.replay import Strategy
-from core.search.replay.strategies import ARTICLE_PATIENCE, PRUNING, named_strategies
+from core.search.replay.strategies import named_strategies
 
-from ...shell.address import choice, number, text
-from ...shell.layout import control_row, unfold_button
-from ...shell.text import plain
-from ...shell.uploads import Upload
-from .source import Source, read_upload, shipped, shipped_title
-
-_RECORDING = choice("recording", "bank-marketing-lightgbm", list(shipped_recordings()))
-_PATIENCE = number("patience", ARTICLE_PATIENCE, 1, 100_000)
-_BUDGET = number("budget", None, 1e-3, 1e8)  # None: a quarter of the article's search
-_TREES, _TRIALS = number("trees", None, 1, 10**8), number("trials", None, 1, 10**6)
-_PRUNING = choice("pruning", "off", ["off", *PRUNING])
-_SCORE = text("score")
-TRIAL = number("trial", None, 1, 10**6)
-_UPLOAD = Upload("recording", read_upload, resets=[_BUDGET, _TREES, _TRIALS, TRIAL])
+from ...shell.address import Setting
+from ...shell.controls import choose, control_row, number_input, panel_button, show_folded
+from .settings import BUDGET, PATIENCE, PRUNE, RECORDING, SCORE, TREES, TRIALS
+from .source import UPLOAD, Source, shipped, shipped_title
 
 
 @dataclass(frozen=True)
@@ -35,95 +25,103 @@ class View:
     patience: int
     budget: float
     trials: int
-    most_trees: int | None
-    pruning: str
-    score: int  # 0: validation loss; then the test metrics
+    most_trees: int | None  # None: as many as were recorded
+    pruning: str | None
+    test_metric: str | None  # the score to draw; None: the validation loss
 
     @property
     def recording(self) -> Recording:
         return self.source.recording
 
     @property
+    def stopping_name(self) -> str:
+        """Pruning, when it is on, takes the place of plain early stopping."""
+        return "pruned" if self.pruning else "early_stopping"
+
+    @property
     def strategies(self) -> dict[str, Strategy]:
-        """Three at most: pruning, when it is on, takes the place of plain early stopping."""
-        is_pruned = self.pruning != "off"
-        named = named_strategies(
-            self.patience, self.most_trees, self.pruning if is_pruned else "usual"
-        )
-        del named["early_stopping" if is_pruned else "pruned"]
-        return {key: own for key, own in named.items() if self.source.replay.can_run(own)}
+        named = named_strategies(self.patience, self.most_trees, self.pruning or "usual")
+        on_show = "tuned", self.stopping_name, "scouted"
+        return {name: named[name] for name in on_show if self.source.replay.can_run(named[name])}
 
     @property
     def means(self) -> dict[str, Means]:
-        ask, named = self.source.ask, self.strategies
         return {
-            key: ask(mean_over_orders, own, self.trials, self.budget) for key, own in named.items()
+            name: self.source.cached(mean_over_orders, strategy, self.trials, self.budget)
+            for name, strategy in self.strategies.items()
         }
+
+
+def _score_name(test_metric: str | None) -> str:
+    return say.METRIC_NAMES[test_metric] if test_metric else "validation"
+
+
+def _scores(recording: Recording) -> dict[str, str | None]:
+    return {_score_name(metric): metric for metric in [None, *recording.about.test_metrics]}
+
+
+def _view_of(source: Source) -> View:
+    recording = source.recording
+    trials = min(TRIALS.value or recording.trials, recording.trials)
+    return View(
+        source,
+        PATIENCE.value,
+        BUDGET.value or usual_budget(source.replay, trials),
+        trials,
+        TREES.value if TREES.is_set and TREES.value < recording.rounds else None,
+        PRUNE.value if PRUNE.is_set else None,
+        _scores(recording).get(SCORE.value, recording.about.metric),
+    )
 
 
 def controls() -> View:
-    own = _UPLOAD.held
-    source = own.value if own else shipped(_RECORDING.value)
-    recording = source.recording
-    trials = min(_TRIALS.value or recording.trials, recording.trials)
-    usual = usual_budget(source.replay, trials)
-    budget, most_trees = (
-        _BUDGET.value or usual,
-        min(_TREES.value or recording.rounds, recording.rounds),
-    )
-    scores = ["validation", *(say.METRIC_NAMES[name] for name in recording.about.test_metrics)]
-    score = scores.index(_SCORE.value) if _SCORE.value in scores else 1
-
+    uploaded = UPLOAD.on_show()
+    view = _view_of(uploaded.value if uploaded else shipped(RECORDING.value))
+    folded = _set_under_more(view)
     with control_row("controls"):
-        if own:
-            st.button(
-                f"Close {plain(own.name[-30:])}", icon=":material/close:", on_click=_UPLOAD.remove
-            )
+        if uploaded:
+            UPLOAD.close_button(uploaded)
         else:
-            tied = _RECORDING.widget(also=dict.fromkeys([_BUDGET, TRIAL]))
-            st.selectbox(
-                "Recording",
-                list(shipped_recordings()),
-                format_func=shipped_title,
-                width=290,
-                **tied,
-            )
-        st.number_input("Patience (rounds)", 1, 100_000, step=10, width=140, **_PATIENCE.widget())
-        steps = {
-            float(f"{step:.2g}") for step in usual * 2 ** np.arange(-6, 6.5, 0.5) if step > 1e-3
-        }
-        labels = {duration(step): step for step in [*steps, usual, budget]}
-        st.select_slider(
-            "CPU for each search",
-            sorted(labels.values()),
-            format_func=duration,
-            **_BUDGET.widget(budget),
-        )
-        has_more = unfold_button("More", "more", 100)
-        has_uploader = unfold_button("Your own", "uploading", 125)
+            choose(st.selectbox, RECORDING, name_of=shipped_title, width=290)
+        number_input(PATIENCE, step=10, width=140)
+        choose(st.select_slider, BUDGET, view.budget, options=_budgets(view), name_of=duration)
+        has_more = panel_button("More", folded, width=115)
+        has_uploader = panel_button("Your own", {}, width=125)
     with st.container():
         if has_more:
-            with control_row("more_panel"):
-                trees = _TREES.widget(most_trees)
-                st.number_input(
-                    "Most trees for tuning", 1, recording.rounds, step=250, width=170, **trees
-                )
-                most = _TRIALS.widget(trials)
-                st.number_input(
-                    "Most trials in a search", 1, recording.trials, step=10, width=170, **most
-                )
-                pruning = _PRUNING.widget()
-                st.segmented_control(
-                    "Prune trials that trail", ["off", *PRUNING], required=True, **pruning
-                )
-                st.segmented_control(
-                    "Score to draw", scores, required=True, **_SCORE.widget(scores[score])
-                )
+            _more(view)
+        else:
+            show_folded("More", folded)
+    with st.container():
         if has_uploader:
-            _UPLOAD.uploader(
-                "A recording made with the record command. The tab *Use it* shows how."
-            )
-        _UPLOAD.show_status(instead=plain(say.recording_title(recording.about)))
-    return View(
-        source, _PATIENCE.value, budget, trials, _TREES.value and most_trees, _PRUNING.value, score
-    )
+            UPLOAD.uploader("A recording made with the record command. The tab *Use it* shows how.")
+        UPLOAD.show_status(instead=say.recording_title(view.recording.about))
+    return view
+
+
+def _budgets(view: View) -> list[float]:
+    """Round steps on both sides of the usual budget, of which no two read alike."""
+    usual = usual_budget(view.source.replay, view.trials)
+    steps = [float(f"{step:.2g}") for step in usual * 2 ** np.arange(-6, 6.5, 0.5) if step > 1e-3]
+    return sorted({duration(step): step for step in [*steps, usual, view.budget]}.values())
+
+
+def _set_under_more(view: View) -> dict[Setting, Any]:
+    recording = view.recording
+    in_force = {
+        TREES: view.most_trees,
+        TRIALS: view.trials < recording.trials and view.trials,
+        PRUNE: view.pruning,
+        SCORE: view.test_metric != recording.about.metric and _score_name(view.test_metric),
+    }
+    return {setting: value for setting, value in in_force.items() if value}
+
+
+def _more(view: View) -> None:
+    rounds, trials = view.recording.rounds, view.recording.trials
+    with control_row("more_panel"):
+        number_input(TREES, view.most_trees or rounds, most=rounds, step=250, width=170)
+        number_input(TRIALS, view.trials, most=trials, step=10, width=170)
+        choose(st.segmented_control, PRUNE, required=True)
+        score, scores = _score_name(view.test_metric), list(_scores(view.recording))
+        choose(st.segmented_control, SCORE, score, options=scores, required=True)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.search import wording as say
-from core.search.compare.overview import OTHER_CAP, Findings, findings
+from core.search.decision import OTHER_CAP, Findings, findings
 from core.search.recording import shipped_recordings
 
 from ...shell.layout import show_finding, show_table
@@ -17,26 +17,23 @@ def _findings(name: str) -> Findings:
 
 
 def overview(_: View) -> None:
-    names, found, status = list(shipped_recordings()), {}, st.empty()
+    names, by_recording, status = list(shipped_recordings()), {}, st.empty()
     for done, name in enumerate(names):
         status.progress(done / len(names), "Replaying every recording")
-        found[name] = _findings(name)
+        by_recording[name] = _findings(name)
     status.empty()
-    show_finding(*say.overview(list(found.values())))
+    show_finding(say.overview(list(by_recording.values())))
     rows = [
         {
             "Recording": shipped_title(name),
-            "Patience 100 against tuning": say.claim_in_short(own.claim),
-            f"With {OTHER_CAP:,} trees at most": say.claim_in_short(own.claim_at_other_cap),
-            "Patience that is enough": f"{own.enough_patience:,}",
-            "Scouting against patience 100": say.scouting_in_short(own),
+            "Patience 100 against tuning": say.claim_in_short(answers.claim),
+            f"With {OTHER_CAP:,} trees at most": say.claim_in_short(answers.claim_at_other_cap),
+            "Patience that is enough": f"{answers.enough_patience:,}",
+            "Scouting against patience 100": say.scouting_in_short(answers),
         }
-        for name, own in found.items()
+        for name, answers in by_recording.items()
     ]
     show_table(rows, "Each recording's ratios and verdicts.")
     credits = {about.title: about.credit for about in shipped_abouts().values()}
-    st.caption(
-        "Enough is within 0.1% of the best validation loss. Scouting is timed to the validation "
-        "loss that patience 100 has after a quarter of its trials' time, and its test score is "
-        "for that same time. " + " ".join(f"{title}: {credit}" for title, credit in credits.items())
-    )
+    credited = [f"{title}: {credit}" for title, credit in credits.items()]
+    st.caption(" ".join([say.HOW_TO_READ_THE_OVERVIEW, *credited]))

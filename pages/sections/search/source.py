@@ -20,7 +20,8 @@ from core.search.replay import Replay
 from core.search.wording import recording_title
 
 from ...shell.memory import turn_to_read, when_short_of_memory
-from ...shell.uploads import MOST_MEGABYTES, File
+from ...shell.uploads import MOST_MEGABYTES, File, Upload
+from .settings import UPLOADED_RECORDING
 
 UPLOAD_ROUNDS = 1_500_000
 _REMEMBERED = 48
@@ -36,12 +37,12 @@ class Source:
         self._results: OrderedDict[tuple[Any, ...], Any] = OrderedDict()
         self._lock = Lock()  # visitors who ask at the same moment share one computation
 
-    def ask(self, question: Callable[..., Result], *arguments: Any) -> Result:
-        """`question(replay, *arguments)`, remembered."""
-        key = question, *arguments
+    def cached(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+        """`compute(replay, *arguments)`, remembered."""
+        key = compute, *arguments
         with self._lock:
             if key not in self._results:
-                self._results[key] = question(self.replay, *arguments)
+                self._results[key] = compute(self.replay, *arguments)
                 if len(self._results) > _REMEMBERED:
                     self._results.popitem(last=False)
             self._results.move_to_end(key)
@@ -68,7 +69,10 @@ def shipped_title(name: str) -> str:
     return recording_title(shipped_abouts()[name])
 
 
-def read_upload(files: list[File]) -> tuple[Source, int]:
+def _read_upload(files: list[File]) -> tuple[Source, int]:
     ((name, content),) = files
     recording = parse_recording(content, MOST_MEGABYTES, UPLOAD_ROUNDS)
     return Source(f"{name} {hash(content)}", recording), recording.bytes_held
+
+
+UPLOAD = Upload("recording", _read_upload, UPLOADED_RECORDING)

@@ -3,41 +3,39 @@
 import streamlit as st
 
 from core.cli.invocation import how_to_run
+from core.phrases import Finding
 from core.search import wording as say
-from core.search.compare.decision import decide
+from core.search.decision import decide
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
 from core.search.libraries import LIBRARIES
-from core.search.metrics import TASKS
 
-from ...shell.address import choice
-from ...shell.layout import control_row, download, show_finding
+from ...shell.controls import choose, control_row
+from ...shell.layout import download, show_finding
 from .controls import View
-
-_LIBRARY, _TASK = choice("library", None, list(LIBRARIES)), choice("task", None, list(TASKS))
+from .settings import LIBRARY, TASK
 
 
 def use_it(view: View) -> None:
-    decision, about = view.source.ask(decide), view.recording.about
+    decision, about = view.source.cached(decide), view.recording.about
     first, *rest = say.describe_decision(decision)
-    show_finding(first, " ".join(rest))
+    show_finding(Finding(first, " ".join(rest)))
     if decision.winner:
         st.expander("The winner's parameters").code(
             "\n".join(say.parameter_lines(decision.winner.parameters)), None
         )
 
     st.subheader("Run it on your table", anchor=False)
+    library, task = LIBRARY.value or about.library, TASK.value or about.task
     with control_row():
-        library = st.segmented_control(
-            "Library",
-            list(LIBRARIES),
-            format_func=lambda name: LIBRARIES[name].title,
+        choose(
+            st.segmented_control,
+            LIBRARY,
+            library,
+            name_of=lambda name: LIBRARIES[name].title,
             required=True,
-            **_LIBRARY.widget(_LIBRARY.value or about.library),
         )
-        task = st.segmented_control(
-            "Task", list(TASKS), required=True, **_TASK.widget(_TASK.value or about.task)
-        )
+        choose(st.segmented_control, TASK, task, required=True)
         script = search_script(about, decision.strategy, library, task)
         download("search.py", script, "search.py")
     st.code("python search.py table.csv target", language=None)

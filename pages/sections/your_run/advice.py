@@ -4,26 +4,25 @@ import streamlit as st
 
 from core.logs import wording as say
 from core.logs.advice import Advice
-from core.logs.lines import LIBRARIES
 from core.logs.recommendation import trade_off
 from core.stopping import value_at
 
 from ...charts.colours import KEPT, VALIDATION
 from ...charts.sweep import show_sweep
+from ...shell.controls import choose
 from ...shell.layout import show_table, show_verdict
 from ...shell.text import plain
-from . import settings
+from .settings import LIBRARY
 from .source import Log
 
 
 def verdict(advice: Advice, log: Log) -> None:
-    happened, evidence = say.diagnosis(advice.reviews[0])
-    use, within = say.recommendation(advice)
+    diagnosis, recommendation = say.diagnosis(advice.review), say.recommendation(advice)
     if log.is_example:
-        st.caption("An example, until you give a log: a run of the lab's own network.")
-    show_verdict(f"{happened} {use}")
-    st.markdown(plain(evidence))
-    st.markdown(plain(f"{say.effect(advice)} {within}"))
+        st.caption(say.AN_EXAMPLE)
+    show_verdict(f"{diagnosis.headline} {recommendation.headline}")
+    st.markdown(plain(diagnosis.detail))
+    st.markdown(plain(f"{say.effect(advice)} {recommendation.detail}"))
 
 
 def cautions_and_marks(advice: Advice) -> None:
@@ -49,28 +48,22 @@ def cautions_and_marks(advice: Advice) -> None:
 
 def lines_to_paste(advice: Advice) -> None:
     st.header("Lines to paste", anchor=False)
-    st.pills(
-        "Library", list(LIBRARIES), required=True, **settings.LIBRARY.widget(advice.lines.library)
-    )
+    choose(st.pills, LIBRARY, advice.lines.library, required=True)
     st.code(advice.lines.code, wrap_lines=True)
-    st.markdown(plain(f"{advice.lines.note} {say.CARRIES_OVER}"))
+    st.markdown(plain(say.about_the_lines(advice)))
 
 
 def every_patience(advice: Advice) -> None:
     st.header("What other patiences would do", anchor=False)
-    found = trade_off(
-        [own.history for own in advice.reviews], advice.recommended_patience, advice.patience
-    )
+    histories = [review.history for review in advice.reviews]
+    by_patience = trade_off(histories, advice.recommended_patience, advice.patience)
     panels = [
-        ("Training saved", ".0%", KEPT, found.saved),
-        ("Given up against the best", ".3g", VALIDATION, found.given_up),
+        ("Training saved", ".0%", KEPT, by_patience.saved),
+        ("Given up against the best", ".3g", VALIDATION, by_patience.given_up),
     ]
     for column, (name, spelling, colour, values) in zip(
         st.columns(2, gap="medium"), panels, strict=True
     ):
         with column:
-            show_sweep(name, spelling, colour, found.patiences, advice.patience, values)
-    whose = f"Means over {len(advice.reviews):,} runs" if len(advice.reviews) > 1 else "This run"
-    st.caption(
-        f"{whose}, in hindsight. The recommendation allows for a next run that pauses for longer."
-    )
+            show_sweep(name, spelling, colour, by_patience.patiences, advice.patience, values)
+    st.caption(say.how_to_read_the_sweep(len(advice.reviews)))

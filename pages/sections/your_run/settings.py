@@ -1,16 +1,18 @@
-"""The page's settings. None stands for what follows from the log."""
+"""The page's settings, which all belong to the log on show. Most follow from it until set."""
 
 from core.logs.lines import LIBRARIES
 
-from ...shell.address import choice, number, switch
+from ...shell.address import Choice, Number, Setting, Switch
 
-MOST_PATIENCE = 10_000_000
-PATIENCE = number("patience", None, 1, MOST_PATIENCE)
-MIN_DELTA = number("min_delta", None, 0.0, 1e12)
-WARM_UP = number("warm_up", 0, 0, MOST_PATIENCE)
-KEEP = choice("keep", None, ["best", "last"])
-BETTER = choice("better", None, ["lower", "higher"])
-LIBRARY = choice("library", None, list(LIBRARIES))
-ONE_RUN = switch("one_run")
+_MOST_CHECKS = 10_000_000
+BETTER = Choice("better", "Better is", ["lower", "higher"])
 # By its place in the list, so that no name from a log enters an address that may be shared.
-CURVE = number("curve", None, 0, 10_000)
+CURVE = Number("curve", "Curve to watch", (0, 10_000), owns=[BETTER])
+PATIENCE = Number("patience", "Patience (checks)", (1, _MOST_CHECKS))
+MIN_DELTA = Number("min_delta", "Least gain that counts (min_delta)", (0.0, 1e12))
+WARM_UP = Number("warm_up", "Checks to ignore as warm-up", (0, _MOST_CHECKS), default=0)
+KEEP = Choice("keep", "Weights to keep", ["best", "last"])
+ONE_RUN = Switch("one_run", "Advise from this run alone")
+LIBRARY = Choice("library", "Library", list(LIBRARIES))
+
+UPLOADED_LOG = Setting("own", owns=[CURVE, PATIENCE, MIN_DELTA, WARM_UP, KEEP, ONE_RUN, LIBRARY])

@@ -15,10 +15,9 @@ from core.network.run import Run
 from core.network.settings import Settings
 from core.stopping import Rule
 
-from ...shell.text import plain
 from ...shell.uploads import File, Upload
 from ...shell.work import finished_run
-from .settings import BETTER, CURVE, ONE_RUN, WARM_UP
+from .settings import UPLOADED_LOG
 
 MOST_PASTED = 2_000_000  # letters
 
@@ -34,13 +33,13 @@ def _read(files: list[File]) -> tuple[Log, int]:
     return Log(series), bytes_held(series)
 
 
-_UPLOAD = Upload("log", _read, resets=[CURVE, BETTER, WARM_UP, ONE_RUN], large_from=2 * MEGABYTE)
+_UPLOAD = Upload("log", _read, UPLOADED_LOG, large_from=2 * MEGABYTE)
 
 
 @lru_cache(maxsize=1)
 def _example(run: Run) -> Log:
-    series = parse_log(run_csv(run, Rule()).encode())
-    return Log([replace(own, rule="") for own in series], is_example=True)
+    saved = parse_log(run_csv(run, Rule()).encode())
+    return Log([replace(series, saved_rule=None) for series in saved], is_example=True)
 
 
 def _take_pasted() -> None:
@@ -70,11 +69,10 @@ def read_source(status: DeltaGenerator) -> Log:
     )
     with st.container():
         _UPLOAD.show_status(instead="the example")
-    held = _UPLOAD.held
+    held = _UPLOAD.on_show()
     return held.value if held else _example(finished_run(Settings(STORY_SEED, NOISY), status))
 
 
 def close_button() -> None:
-    if held := _UPLOAD.held:
-        name = held.name if len(held.name) <= 24 else f"…{held.name[-22:]}"
-        st.button(f"Close {plain(name)}", icon=":material/close:", on_click=_UPLOAD.remove)
+    if held := _UPLOAD.on_show():
+        _UPLOAD.close_button(held)

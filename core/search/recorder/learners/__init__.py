@@ -6,7 +6,7 @@ from typing import Protocol
 from ....errors import InputError, first_line
 from ...libraries import LIBRARIES, Parameters
 from ..dataset import Dataset
-from .tape import Tape
+from .round_log import RoundLog
 
 
 class Learner(Protocol):
@@ -17,8 +17,8 @@ class Learner(Protocol):
 
     def __init__(self, dataset: Dataset, fixed: Parameters, seed: int) -> None: ...
 
-    def train(self, parameters: Parameters, tape: Tape) -> None:
-        """Write each round to the tape, until it is full or out of patience."""
+    def train(self, parameters: Parameters, log: RoundLog) -> None:
+        """Add each round to the log, until it is full or out of patience."""
 
 
 def learner_class(library: str) -> type[Learner]:

@@ -11,7 +11,7 @@ from scipy.special import expit, softmax
 
 from ...libraries import Parameters
 from ..dataset import Dataset, Rows
-from .tape import Tape
+from .round_log import RoundLog
 
 
 class _Stopwatch:
@@ -42,32 +42,32 @@ class CatBoostLearner:
         self.validation_set = pool(dataset.validation)
         self.test_set = pool(dataset.test)
 
-    def train(self, parameters: Parameters, tape: Tape) -> None:
+    def train(self, parameters: Parameters, log: RoundLog) -> None:
         # `eval_metrics` writes files whatever it is told, by default into the current folder.
         with TemporaryDirectory() as folder:
-            self._train(self.fixed | parameters | {"train_dir": folder}, tape)
+            self._train(self.fixed | parameters | {"train_dir": folder}, log)
 
-    def _train(self, parameters: Parameters, tape: Tape) -> None:
-        model = catboost.CatBoost(parameters | {"iterations": tape.most_rounds})
-        # `fit` cannot be stepped, so CatBoost's own stopping ends it where the tape will end.
+    def _train(self, parameters: Parameters, log: RoundLog) -> None:
+        model = catboost.CatBoost(parameters | {"iterations": log.most_rounds})
+        # `fit` cannot be stepped, so CatBoost's own stopping ends it where the log will end.
         stopping = {
             "eval_set": self.validation_set,
-            "early_stopping_rounds": tape.patience,
+            "early_stopping_rounds": log.patience,
             "use_best_model": False,
         }
         stopwatch = _Stopwatch()
-        model.fit(self.train_set, callbacks=[stopwatch], **(stopping if tape.patience else {}))
+        model.fit(self.train_set, callbacks=[stopwatch], **(stopping if log.patience else {}))
 
         # Monitoring inside `fit` cannot be timed apart, so the same work is done and timed here.
         started = thread_time()
         scores = model.eval_metrics(self.validation_set, parameters["eval_metric"], thread_count=1)
         monitor = (thread_time() - started) / model.tree_count_
         (validation,) = scores.values()
-        train = np.maximum(np.diff(stopwatch.readings) - (monitor if tape.patience else 0), 0)
+        train = np.maximum(np.diff(stopwatch.readings) - (monitor if log.patience else 0), 0)
 
         stages = model.staged_predict(self.test_set, "RawFormulaVal", thread_count=1)
         for value, margins, seconds in zip(validation, stages, train, strict=True):
-            tape.write(value, self._predictions(margins), seconds, monitor)
+            log.add_round(value, self._predictions(margins), seconds, monitor)
 
     def _predictions(self, margins: np.ndarray) -> np.ndarray:
         if self._task == "regression":

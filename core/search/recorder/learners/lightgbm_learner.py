@@ -7,7 +7,7 @@ import numpy as np
 
 from ...libraries import Parameters
 from ..dataset import Dataset, Rows
-from .tape import Tape
+from .round_log import RoundLog
 
 
 class LightGBMLearner:
@@ -32,25 +32,25 @@ class LightGBMLearner:
         self.validation_set = binned(dataset.validation, self.train_set)
         self.test_set = binned(dataset.test, self.train_set)
 
-    def train(self, parameters: Parameters, tape: Tape) -> None:
+    def train(self, parameters: Parameters, log: RoundLog) -> None:
         started = thread_time()
         booster = lgb.Booster(self.fixed | parameters, self.train_set)
         set_up = thread_time() - started
         booster.add_valid(self.validation_set, "validation").add_valid(self.test_set, "test")
 
         trees = 0
-        while not tape.ended:
+        while not log.ended:
             started = thread_time()
             booster.update()
             updated = thread_time()
-            validation = booster.eval(self.validation_set, "validation")[0][2]
+            ((_set, _metric, validation, *_),) = booster.eval(self.validation_set, "validation")
             watched = thread_time()
             predictions = self._test_predictions(booster) if booster.num_trees() > trees else None
             trees = booster.num_trees()
-            tape.write(validation, predictions, updated - started, watched - updated)
+            log.add_round(validation, predictions, updated - started, watched - updated)
 
-        self._take_scoring_out_of_training(booster, tape)
-        tape.train_seconds[0] += set_up
+        self._take_scoring_out_of_training(booster, log)
+        log.train_seconds[0] += set_up
 
     def _test_predictions(self, booster: lgb.Booster) -> np.ndarray:
         """A custom metric is handed LightGBM's running scores; `predict` would redo every tree."""
@@ -63,7 +63,7 @@ class LightGBMLearner:
         booster.eval(self.test_set, "test", keep)
         return handed[0]
 
-    def _take_scoring_out_of_training(self, booster: lgb.Booster, tape: Tape) -> None:
+    def _take_scoring_out_of_training(self, booster: lgb.Booster, log: RoundLog) -> None:
         """`update()` also runs each new tree over both attached sets.
 
         Attaching a set to the finished model repeats exactly that work, so it can be timed. The
@@ -72,8 +72,8 @@ class LightGBMLearner:
         started = thread_time()
         booster.add_valid(self.validation_set, "again")
         scoring = thread_time() - started
-        growing = np.where(tape.adds_tree, tape.train_seconds, 0)
+        growing = np.where(log.adds_tree, log.train_seconds, 0)
         validation = scoring * growing / (growing.sum() or 1)
         test = validation * self.test_set.num_data() / self.validation_set.num_data()
-        tape.monitor_seconds = (tape.monitor_seconds + validation).tolist()
-        tape.train_seconds = np.maximum(tape.train_seconds - validation - test, 0).tolist()
+        log.monitor_seconds = (log.monitor_seconds + validation).tolist()
+        log.train_seconds = np.maximum(log.train_seconds - validation - test, 0).tolist()

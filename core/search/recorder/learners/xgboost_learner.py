@@ -6,7 +6,7 @@ import xgboost as xgb
 
 from ...libraries import Parameters
 from ..dataset import Dataset, Rows
-from .tape import Tape
+from .round_log import RoundLog
 
 
 class XGBoostLearner:
@@ -30,16 +30,16 @@ class XGBoostLearner:
         self.test_set = matrix(dataset.test)
         xgb.train(self.fixed, self.train_set, 1)  # bins the table, which no trial should pay for
 
-    def train(self, parameters: Parameters, tape: Tape) -> None:
+    def train(self, parameters: Parameters, log: RoundLog) -> None:
         started = thread_time()
         # Cached sets are scored one new tree at a time, and only when asked.
         cached = [self.train_set, self.validation_set, self.test_set]
         booster = xgb.Booster(self.fixed | parameters, cached)
-        while not tape.ended:
-            booster.update(self.train_set, len(tape.validation))
+        while not log.ended:
+            booster.update(self.train_set, len(log.validation))
             updated = thread_time()
             validation = float(booster.eval(self.validation_set).rpartition(":")[2])
             watched = thread_time()
             predictions = booster.predict(self.test_set)
-            tape.write(validation, predictions, updated - started, watched - updated)
+            log.add_round(validation, predictions, updated - started, watched - updated)
             started = thread_time()

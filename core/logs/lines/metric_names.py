@@ -38,13 +38,15 @@ def monitor_name(series: Series, library: str, maximize: bool) -> str:
     if names.is_nameless(label) or metric in ("", "score", "intermediate_value"):
         label, metric, role = "", "accuracy" if maximize else "loss", "validation"
     if library == "Transformers":
-        own = re.fullmatch(r"eval[_/](\S+)", label)
-        return f"eval_{own[1] if own else _FULL_NAMES.get(metric, metric)}"
+        prefixed = re.fullmatch(r"eval[_/](\S+)", label)
+        return f"eval_{prefixed[1] if prefixed else _FULL_NAMES.get(metric, metric)}"
     is_its_spelling = re.fullmatch(
         r"\S+" if library == "Lightning" else r"(val_)?[a-z0-9_]+", label
     )
-    is_its_own = series.library == library or (is_its_spelling and series.library is None)
-    if is_its_own and (library == "Lightning" or role != "validation" or label.startswith("val_")):
+    is_usable_as_it_is = series.library == library or (is_its_spelling and series.library is None)
+    if is_usable_as_it_is and (
+        library == "Lightning" or role != "validation" or label.startswith("val_")
+    ):
         return label or f"val_{metric}"
     metric = _FULL_NAMES.get(metric, metric)
     if role == "training":
@@ -58,12 +60,12 @@ def booster_metric(series: Series, library: str, maximize: bool) -> tuple[str | 
     None if the library has no such metric of its own.
     """
     if series.library == "CatBoost":
-        own = re.sub(r"^(learn|test\d*)(/|$)|:\d+$", "", series.label)
+        metric = re.sub(r"^(learn|test\d*)(/|$)|:\d+$", "", series.label)
     else:
-        own = re.sub(r"^(cv_agg's )?[^-/' ]+(-|/|'s | )(?=.)|-mean$", "", series.label)
-    if series.library == library and _BUILT_IN[library].fullmatch(own):
-        return own, maximize
-    wanted = names.words(own if series.library in BOOSTERS else series.meaning.metric)
+        metric = re.sub(r"^(cv_agg's )?[^-/' ]+(-|/|'s | )(?=.)|-mean$", "", series.label)
+    if series.library == library and _BUILT_IN[library].fullmatch(metric):
+        return metric, maximize
+    wanted = names.words(metric if series.library in BOOSTERS else series.meaning.metric)
     for spelling, by_library in _SAME_METRIC.items():
         if re.fullmatch(spelling, wanted):
             name = by_library[BOOSTERS.index(library)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..stopping import History, Rule
-from .names import is_learning_rate
+from ..stopping import History, Rule, value_at
+from .names import MetricKind, is_learning_rate
 from .recommendation import excess, patience_to_reach
 from .series import Series
 
@@ -25,7 +25,7 @@ def at_checks(other: Series, series: Series, mean: bool) -> np.ndarray | None:
         if (
             theirs is None
             or ours is None
-            or min(np.diff(own).min(initial=0) for own in (theirs, ours)) < 0
+            or min(np.diff(clock).min(initial=0) for clock in (theirs, ours)) < 0
         ):
             continue
         seen = theirs.searchsorted(ours, side="right")
@@ -38,12 +38,18 @@ def at_checks(other: Series, series: Series, mean: bool) -> np.ndarray | None:
 
 def training_curve(run: Sequence[Series], series: Series) -> np.ndarray | None:
     def is_partner(other: Series) -> bool:
-        whole_losses = {other.meaning.rank % 6, series.meaning.rank} == {0}
-        alike = other.meaning.metric == series.meaning.metric or whole_losses
+        are_total_losses = (
+            series.meaning.is_main_loss and other.meaning.kind is MetricKind.TOTAL_LOSS
+        )
+        alike = other.meaning.metric == series.meaning.metric or are_total_losses
         return alike and other.meaning.role == "training" and not other.problem
 
-    partners = [own for own in run if own is not series and is_partner(own) and len(own.values) > 1]
-    partners.sort(key=lambda own: abs(len(own.values) - len(series.values)))
+    partners = [
+        other
+        for other in run
+        if other is not series and is_partner(other) and len(other.values) > 1
+    ]
+    partners.sort(key=lambda other: abs(len(other.values) - len(series.values)))
     return at_checks(partners[0], series, mean=True) if partners else None
 
 
@@ -55,7 +61,9 @@ class Drop:
 
 def learning_rate_drops(run: Sequence[Series], series: Series, history: History) -> list[Drop]:
     """Steps down from a rate that had been steady. A schedule that always falls has none."""
-    logged = next((own for own in run if is_learning_rate(own.label) and not own.problem), None)
+    logged = next(
+        (other for other in run if is_learning_rate(other.label) and not other.problem), None
+    )
     rates = None if logged is None else at_checks(logged, series, mean=False)
     if rates is None:
         return []
@@ -71,19 +79,19 @@ def learning_rate_drops(run: Sequence[Series], series: Series, history: History)
 def other_curves(run: Sequence[Series], series: Series) -> list[Series]:
     """The run's other curves on the same set, whose direction is known; the usual ones first."""
     others = [
-        own
-        for own in run
-        if own is not series
-        and own.meaning.role == series.meaning.role != "training"
-        and own.meaning.maximize is not None
-        and len(own.values) == len(series.values)
-        and not own.problem
+        other
+        for other in run
+        if other is not series
+        and other.meaning.role == series.meaning.role != "training"
+        and other.meaning.maximize is not None
+        and len(other.values) == len(series.values)
+        and not other.problem
     ]
-    return sorted(others, key=lambda own: own.meaning.rank)[:10]
+    return sorted(others, key=lambda other: other.meaning.preference)[:10]
 
 
 @dataclass(frozen=True)
-class Dissent:
+class Disagreement:
     """A score that is clearly better at another check than the loss's best, or the reverse."""
 
     label: str
@@ -92,9 +100,11 @@ class Dissent:
     value_at_ours: float
 
 
-def dissent(run: Sequence[Series], series: Series, history: History) -> Dissent | None:
+def disagreement(run: Sequence[Series], series: Series, history: History) -> Disagreement | None:
     opposite = [
-        own for own in other_curves(run, series) if own.meaning.maximize != history.rule.maximize
+        other
+        for other in other_curves(run, series)
+        if other.meaning.maximize != history.rule.maximize
     ]
     if not opposite or history.best is None:
         return None
@@ -104,6 +114,5 @@ def dissent(run: Sequence[Series], series: Series, history: History) -> Dissent 
     )
     if theirs.best is None or excess(theirs)[history.best - 1] <= 0.01:
         return None
-    return Dissent(
-        other.label, theirs.best, *other.values[[theirs.best - 1, history.best - 1]].tolist()
-    )
+    there, at_ours = value_at(other.values, theirs.best), value_at(other.values, history.best)
+    return Disagreement(other.label, theirs.best, there, at_ours)

@@ -21,7 +21,7 @@ class _Item:
     last_seen: float
 
 
-class Shelf:
+class UploadCache:
     """Items belong to a visitor and a kind, such as "log". Only that visitor can get them."""
 
     def __init__(
@@ -41,7 +41,7 @@ class Shelf:
             others = {key: item for key, item in self._items.items() if key != (visitor, kind)}
             away = sorted(
                 (key for key in others if not self._is_here(key[0])),
-                key=lambda k: others[k].last_seen,
+                key=lambda key: others[key].last_seen,
             )
             while away and size + sum(item.size for item in others.values()) > BUDGET:
                 del others[away.pop(0)]

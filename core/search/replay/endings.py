@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..replay import Replay, Scouting, Searches, Stopping, Strategy, Tuning
+from .searches import Replay
+from .strategies import Scouting, Stopping, Strategy, Tuning
 
 Reason = Literal["drawn", "patience", "ran out", "pruned", "budget", "not begun"]
 
@@ -20,27 +21,22 @@ class Ending:
     learning_rate: float | None  # None: as drawn
 
 
-def search_as_drawn(
-    replay: Replay, strategy: Strategy, trials: int | None, budget: float | None
-) -> Searches:
-    return replay.run(strategy, np.arange(replay.recording.trials)[None, :trials], budget)
-
-
 def endings(
     replay: Replay, strategy: Strategy, trial: int, trials: int | None, budget: float | None
 ) -> list[Ending]:
-    """One for each leg of the search."""
+    """One for each stage of the search."""
     rules = (
-        [leg.stopping for leg in strategy.legs] if isinstance(strategy, Scouting) else [strategy]
+        [stage.stopping for stage in strategy.stages]
+        if isinstance(strategy, Scouting)
+        else [strategy]
     )
+    results = replay.run_as_drawn(strategy, trials, budget).stage_results
     found = []
-    for stint, rule in zip(
-        search_as_drawn(replay, strategy, trials, budget).legs, rules, strict=True
-    ):
-        place, track = (0, stint.trials[0].tolist().index(trial)), stint.track
-        ended, kept = int(stint.ended[place]), int(stint.kept[place])
-        best = int(track.best_by(np.array(trial), np.array(ended)))
-        cut_off = np.nan if stint.cut_offs is None else float(stint.cut_offs[place])
+    for result, rule in zip(results, rules, strict=True):
+        place, index = (0, result.trials[0].tolist().index(trial)), result.index
+        ended, kept = int(result.ended[place]), int(result.kept[place])
+        best = int(index.best_by(np.array(trial), np.array(ended)))
+        cut_off = np.nan if result.cut_offs is None else float(result.cut_offs[place])
         reason: Reason
         if not ended:
             reason = "not begun"
@@ -52,19 +48,19 @@ def endings(
             reason = "patience"
         else:
             reason = "ran out" if ended == replay.recording.rounds else "budget"
-        loss = float(track.loss(np.array(trial), np.array(kept or best)))
-        found.append(Ending(reason, ended, kept, loss, cut_off, track.learning_rate))
+        loss = float(index.loss(np.array(trial), np.array(kept or best)))
+        found.append(Ending(reason, ended, kept, loss, cut_off, index.learning_rate))
     return found
 
 
 def winning_trial(
     replay: Replay, strategy: Strategy, trials: int | None, budget: float | None
 ) -> int:
-    return int(search_as_drawn(replay, strategy, trials, budget).winners().trial[0])
+    return int(replay.run_as_drawn(strategy, trials, budget).winners.trial[0])
 
 
 @dataclass(frozen=True)
-class TellingTrial:
+class ExampleTrial:
     losses: np.ndarray
     kept: int
     stopped: int
@@ -72,18 +68,18 @@ class TellingTrial:
     overfits: bool  # by then it has lost a twentieth of what it had learned, or more
 
 
-def telling_trial(replay: Replay, patience: int, tuning: Tuning) -> TellingTrial:
+def example_trial(replay: Replay, patience: int, tuning: Tuning) -> ExampleTrial:
     """The trial that shows a newcomer best why stopping pays: it learns, turns, and overfits."""
-    track, trials = replay.drawn, np.arange(replay.recording.trials)
-    stops, drawn = track.ends(patience), replay.tuned_rounds(tuning.most_trees)
-    kept = track.best_by(trials, stops)
+    index, trials = replay.drawn, np.arange(replay.recording.trials)
+    stops, drawn = index.ends(patience), replay.tuned_rounds(tuning.most_trees)
+    kept = index.best_by(trials, stops)
     with np.errstate(all="ignore"):
-        lowest = track.loss(trials, kept)
-        lost = (track.loss(trials, drawn) - lowest) / (
-            track.loss(trials, np.ones_like(kept)) - lowest
+        lowest = index.loss(trials, kept)
+        lost = (index.loss(trials, drawn) - lowest) / (
+            index.loss(trials, np.ones_like(kept)) - lowest
         )
     # A curve that loses again about half of what it learned makes the clearest U.
     clarity = np.where((kept >= 10) & (drawn > stops), -np.abs(lost - 0.5), -np.inf)
     best = int(np.nan_to_num(clarity, nan=-np.inf).argmax())
     ends = int(kept[best]), int(stops[best]), int(drawn[best])
-    return TellingTrial(track.histories[best].values, *ends, bool(lost[best] > 0.05))
+    return ExampleTrial(index.histories[best].values, *ends, bool(lost[best] > 0.05))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core import advise
-from core.logs.companions import at_checks
+from core.logs.related_series import at_checks
 from core.logs.series import Series
 
 
@@ -31,7 +31,7 @@ def test_rows_line_them_up_if_a_counter_restarts_or_only_one_has_it():
 
 def test_the_training_curve_is_the_same_metric_at_the_nearest_length():
     def training(**curves):
-        return advise(curves).training.tolist()
+        return advise(curves).review.training.tolist()
 
     assert training(val_mae=[5, 4], train_mse=[9, 8], train_mae=[3, 2]) == [3, 2]
     assert training(val_loss=[5, 4], train_total_loss=[3, 2]) == [3, 2]
@@ -52,26 +52,30 @@ def test_the_training_curve_is_the_same_metric_at_the_nearest_length():
     ],
 )
 def test_a_drop_helped_if_a_new_best_came_before_the_next(losses, patiences):
-    drops = advise({"val_loss": losses, "lr": [0.1] * 3 + [0.01] * 3 + [0.001] * 2}).drops
-    assert [(own.check, own.patience) for own in drops] == list(zip([4, 7], patiences, strict=True))
+    drops = advise({"val_loss": losses, "lr": [0.1] * 3 + [0.01] * 3 + [0.001] * 2}).review.drops
+    assert [(drop.check, drop.patience) for drop in drops] == list(
+        zip([4, 7], patiences, strict=True)
+    )
 
 
 def test_twenty_drops_are_marked_at_most():
     log = {"val_loss": np.linspace(2, 1, 60), "lr": np.repeat(0.5 ** np.arange(30), 2)}
-    assert [own.check for own in advise(log).drops] == list(range(3, 43, 2))
+    assert [drop.check for drop in advise(log).review.drops] == list(range(3, 43, 2))
 
 
 def test_a_rate_logged_every_step_counts_at_its_latest_value():
     rows = [{"step": step, "lr": 0.1 if step < 30 else 0.01} for step in range(1, 41)]
     rows += [{"step": step, "eval_loss": 1 / step} for step in (10, 20, 30, 40)]
-    assert [own.check for own in advise(sorted(rows, key=lambda row: row["step"])).drops] == [3]
+    assert [
+        drop.check for drop in advise(sorted(rows, key=lambda row: row["step"])).review.drops
+    ] == [3]
 
 
-def test_a_score_dissents_if_it_loses_a_hundredth_of_its_distance_from_perfect():
-    def dissent(at_ours):
+def test_a_score_disagrees_if_it_loses_a_hundredth_of_its_distance_from_perfect():
+    def disagreement(at_ours):
         log = {"val_loss": [4, 3, 1, 2, 2], "val_acc": [0.1, 0.2, at_ours, 0.3, 0.5]}
-        return advise(log).reviews[0].dissent
+        return advise(log).review.disagreement
 
-    found = dissent(0.494)
+    found = disagreement(0.494)
     assert (found.best, found.value_there, found.value_at_ours) == (5, 0.5, 0.494)
-    assert dissent(0.496) is None
+    assert disagreement(0.496) is None

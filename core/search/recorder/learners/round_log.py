@@ -1,4 +1,4 @@
-"""What is written down while one configuration trains."""
+"""What is noted while one configuration trains."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..dataset import Dataset
 _RESAMPLES = 30
 
 
-class Tape:
+class RoundLog:
     """One value per boosting round. Times are CPU seconds of the one thread that trains."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Tape:
         self._counter = PatienceCounter(rule)
         self._best_predictions: np.ndarray | None = None
 
-    def write(
+    def add_round(
         self, validation: float, predictions: np.ndarray | None, train: float, monitor: float
     ) -> None:
         """`predictions` are for the test set, or None if the round added no tree."""
@@ -51,7 +51,7 @@ class Tape:
             return None
         labels, rng = self._dataset.test.labels, np.random.default_rng(0)
         classes = range(len(self._dataset.classes))
-        groups = [np.flatnonzero(labels == own) for own in classes] or [np.arange(len(labels))]
+        groups = [np.flatnonzero(labels == label) for label in classes] or [np.arange(len(labels))]
         scores = []
         for _ in range(_RESAMPLES):
             rows = np.concatenate([rng.choice(group, len(group)) for group in groups])
