@@ -24,7 +24,7 @@ class Yardstick:
         self.histories = [[History(run) for run in task] for task in curves]
         patiences = np.arange(1, curves.shape[2] + 1)
         kept, self.cost = np.moveaxis(
-            [[own.ends(patiences) for own in task] for task in self.histories], 2, 0
+            [[history.ends(patiences) for history in task] for task in self.histories], 2, 0
         )
         self.regret = (
             np.take_along_axis(curves, kept - 1, 2) / curves.min(axis=2, keepdims=True) - 1
@@ -74,7 +74,7 @@ class Yardstick:
             )
 
         return self.against_fixed(
-            *np.moveaxis([[ends(own) for own in task] for task in self.histories], 2, 0)
+            *np.moveaxis([[ends(history) for history in task] for task in self.histories], 2, 0)
         )
 
 
@@ -109,9 +109,9 @@ if __name__ == "__main__":
         report(f"{kind}, {sum(map(len, draws))} tasks", np.concatenate(draws))
         print(
             "  from one run, by 30 tasks:",
-            [(own := Yardstick(d)).judged(own.advice(recommend))[:4] for d in draws],
+            [(stick := Yardstick(d)).judged(stick.advice(recommend))[:4] for d in draws],
         )
     report(
         "the lesson's network alone",
-        np.array([[own.validation.loss for own in study(Settings(10_000), 100)]]),
+        np.array([[run.validation.loss for run in study(Settings(10_000), 100)]]),
     )

@@ -1,6 +1,9 @@
 """What a visitor feels in Chromium: frames a second, and the wait after a change."""
 
+import re
 import statistics
+
+from playwright.sync_api import expect
 
 from tests.support.chromium import LAPTOP, PLAYER, chromium
 from tests.support.server import running_server
@@ -37,15 +40,16 @@ def wait_after(page, control, key, text):
 
 
 def main(page, url):
-    for address in "/search", "/?noise=20":
+    for address, title in ("/search", "Boosting search"), ("/?noise=20", "Learn"):
         page.goto(url + address)
         page.wait_for_selector(PLAYER)
         page.wait_for_timeout(3000)
+        expect(page).to_have_title(re.compile(title))
         print(f"playback on {address}: {page.evaluate(FRAMES, PLAYER):.0f} frames a second")
 
     playhead = page.locator("input[name=playhead]")
     playhead.fill("100")
-    slider = page.locator(".st-key-patience").get_by_role("slider")
+    slider = page.get_by_role("slider", name="Patience")
     waits = [wait_after(page, slider, "ArrowRight", f"waited {p} of") for p in range(6, 15)]
     print(f"patience change on screen: {statistics.median(waits):.0f} ms")
 
@@ -54,6 +58,7 @@ def main(page, url):
         playhead.fill("100")
         seed.fill(str(number))
         waits.append(wait_after(page, seed, "Enter", r"Epoch \d(?!\d)"))
+        expect(page).to_have_url(re.compile(f"seed={number}"))
     print(f"new seed starts drawing: {statistics.median(waits):.0f} ms")
 
 

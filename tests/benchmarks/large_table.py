@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from core.search.recording import read_recording
 from tests.support.server import CHECKOUT
 from tests.support.tables import fraud_shaped_table
 
@@ -22,7 +23,8 @@ def measure(rows, folder):
     )
     with memory_peaks(process.pid) as peaks:
         elapsed = seconds(process.wait)
-    assert process.returncode == 0
+    recording = read_recording(folder / f"{rows}.parquet")
+    assert (recording.trials, recording.rounds, sum(recording.about.split_rows)) == (4, 30, rows)
     del peaks["tree"]
     print(
         f"{rows:,} rows ({table.stat().st_size / 1e6:.0f} MB): {elapsed:.0f} s; peaks of "

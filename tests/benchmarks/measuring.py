@@ -18,7 +18,7 @@ def side_by_side(repeats, **works):
     for turn in range(repeats):
         for name, work in works.items():
             times[name].append(seconds(lambda: work(turn)))  # noqa: B023
-    return {name: statistics.median(own) for name, own in times.items()}
+    return {name: statistics.median(taken) for name, taken in times.items()}
 
 
 def megabytes(pid):

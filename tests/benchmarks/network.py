@@ -18,19 +18,32 @@ from .measuring import seconds, side_by_side
 
 
 def judged(runs):
-    summary = summarise([each.result(Rule()) for each in runs])
+    summary = summarise([trained.result(Rule()) for trained in runs])
+    assert summary.seeds == len(runs) and summary.accuracy_best > 0.8, "These did not learn."
     return summary, patience_effects(runs, Rule(), patience_grid(MOST_PATIENCE))
 
 
-def command_seconds(*options):
-    return json.loads(subprocess.check_output([*CHECKOUT, "digits", "--json", *options]))["seconds"]
+def whole(costliest_runs, count):
+    assert [len(trained.validation.loss) for trained in costliest_runs] == [200] * count
+
+
+def reference_run(seed):
+    losses, accuracy_best, _ = reference_loop(seed)
+    assert len(losses) == 100 and accuracy_best > 0.8, "The reference did not learn."
+
+
+def command_seconds(recipe, seeds):
+    options = ["--json", "--recipe", recipe, "--seeds", str(seeds)]
+    printed = json.loads(subprocess.check_output([*CHECKOUT, "digits", *options]))
+    assert printed["summary"]["seeds"] == seeds and printed["summary"]["accuracy_best"] > 0.8
+    return printed["seconds"]
 
 
 def main():
     use_one_thread()
     times = side_by_side(
         7,
-        reference=reference_loop,
+        reference=reference_run,
         one=lambda seed: judged([run(Settings(seed))]),
         many=lambda seed: judged(study(Settings(100 * seed), 100)),
     )
@@ -39,19 +52,17 @@ def main():
     rows = {"core, one run": times["one"], "core, 100 seeds": times["many"] / 100}
     for recipe in "lesson", "sklearn":
         for seeds in 1, 100:
-            options = ["--recipe", recipe, "--seeds", str(seeds)]
-            own = statistics.median(command_seconds(*options) for _ in range(3))
-            rows[f"command, {recipe}, {seeds} seeds"] = own / seeds
+            taken = statistics.median(command_seconds(recipe, seeds) for _ in range(3))
+            rows[f"command, {recipe}, {seeds} seeds"] = taken / seeds
     rows["core, 1,000 seeds"] = seconds(lambda: judged(study(Settings(5000), 1000))) / 1000
-    for name, own in rows.items():
-        print(f"{name}: {own * 1e3:.1f} ms a run, {reference / own:.1f}x")
+    for name, taken in rows.items():
+        print(f"{name}: {taken * 1e3:.1f} ms a run, {reference / taken:.1f}x")
 
     costliest = Settings(hidden=128, batch_size=4, train_size=800, epochs=200)
-    print(f"costliest run: {seconds(lambda: run(costliest)):.1f} s")
-    as_on_the_page = stacks(costliest, affordable_seeds(costliest))
-    print(
-        f"its study: {seconds(lambda: [train_stack(costliest, s) for s in as_on_the_page]):.1f} s"
-    )
+    print(f"costliest run: {seconds(lambda: whole([run(costliest)], 1)):.1f} s")
+    count = affordable_seeds(costliest)
+    trained = (seed for stack in stacks(costliest, count) for seed in train_stack(costliest, stack))
+    print(f"its study: {seconds(lambda: whole(trained, count)):.1f} s")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import lightgbm
 import numpy as np
 import optuna
 
-from core.search.compare.means import usual_budget
+from core.search.compare import usual_budget
 from core.search.metrics import METRICS
 from core.search.replay import Replay
 from core.search.replay.strategies import RECOMMENDED
@@ -50,22 +50,22 @@ def drawn(recording, seed):
 
 def in_turn(learner, configurations, patience, deadline, **overriding):
     in_time = itertools.takewhile(lambda _: process_time() < deadline, configurations)
-    found = [(*train(learner, own | overriding, patience, deadline), own) for own in in_time]
+    found = [(*train(learner, drawn | overriding, patience, deadline), drawn) for drawn in in_time]
     return sorted(found, key=lambda result: result[0])
 
 
 def scouting(recording, dataset, learner, seed, budget):
     started, configurations, found = process_time(), drawn(recording, seed), []
-    for leg in RECOMMENDED.legs:
-        deadline = started + budget * leg.until
+    for stage in RECOMMENDED.stages:
+        deadline = started + budget * stage.until
         ranked = in_turn(
             learner,
             configurations,
-            leg.stopping.patience,
+            stage.stopping.patience,
             deadline,
-            learning_rate=leg.learning_rate,
+            learning_rate=stage.learning_rate,
         )
-        configurations, found = [own for *_, own in ranked], found + ranked
+        configurations, found = [drawn for *_, drawn in ranked], found + ranked
     return min(found, key=lambda result: result[0])[1]
 
 
@@ -85,7 +85,7 @@ def tpe(recording, dataset, learner, seed, budget):
     while process_time() < deadline:
         trial = study.ask()
         parameters = {
-            name: suggest(trial, name, own) for name, own in recording.about.space.items()
+            name: suggest(trial, name, source) for name, source in recording.about.space.items()
         }
         if parameters["boosting_type"] == "goss":
             parameters.pop("bagging_fraction", None)
@@ -117,12 +117,14 @@ if __name__ == "__main__":
     for name in "concrete-lightgbm", "wine-quality-lightgbm", "spambase-lightgbm":
         recording, dataset = recording_and_table(name)
         learner, budget = learner_for(recording, dataset), usual_budget(Replay(recording))
-        score = METRICS[recording.about.metric].score
-        print(f"{name}, {budget:.1f} s, test error {recording.test_errors[0]:.3g}")
+        metric = recording.about.metric
+        score = METRICS[metric].score
+        print(f"{name}, {budget:.1f} s, test error {recording.test_errors[metric]:.3g}")
         for search in scouting, patience_100, tpe, flaml_search:
             started = process_time()
             models = [search(recording, dataset, learner, seed, budget) for seed in SEEDS]
             spent = (process_time() - started) / len(SEEDS)
+            assert 0.8 < spent / budget < 1.3, f"{search.__name__} took {spent:.1f} s."
             validation, test = (
                 np.mean([score(rows.labels, predict(rows.features)) for predict in models])
                 for rows in (dataset.validation, dataset.test)

@@ -46,7 +46,7 @@ def transformers_line(step):
     return f"{record}\n"
 
 
-def own_line(step):
+def loop_line(step):
     said = f"batch {step % 50}/50 loss={value():.4f}" if step % 50 else f"Val Loss: {value():.4f}"
     return f"2025-01-01 10:00:00,123 INFO Epoch {step // 50} {said}\n"
 
@@ -66,7 +66,7 @@ ORDINARY = {
         size, lambda n: f"[{n}]\tvalidation_0-rmse:{value():.5f}\tvalidation_1-rmse:{value():.5f}\n"
     ),
     "Transformers": lambda size: filled(size, transformers_line),
-    "own loop": lambda size: filled(size, own_line),
+    "own loop": lambda size: filled(size, loop_line),
     "CSV": table,
     "decimal commas": lambda size: table(size, sep=";", decimal=","),
     "savetxt": lambda size: (
@@ -99,12 +99,17 @@ AWKWARD = {
 }
 
 
-def answer(content):
+def advice_on(content):
+    advice = advise(parse_log(content))
+    assert advice.series.meaning.role == "validation" and advice.checks > 50 and repr(advice)
+
+
+def advice_or_refusal(content):
     with suppress(InputError):
         repr(advise(parse_log(content)))
 
 
-def report(name, small, large):
+def report(name, answer, small, large):
     print(
         f"{name}: {seconds(lambda: answer(small)):.2f} s for 2 MB, "
         f"{seconds(lambda: answer(large)):.2f} s for 20 MB",
@@ -112,11 +117,16 @@ def report(name, small, large):
     )
 
 
+def advice_across(files):
+    assert len(advise(parse_logs(files)).runs) == len(files)
+
+
 if __name__ == "__main__":
-    answer(table(1000))
+    advice_on(table(10_000))
     for name, make in ORDINARY.items():
-        report(name, make(LIMIT // 10), make(LIMIT))
+        report(name, advice_on, make(LIMIT // 10), make(LIMIT))
     for name, piece in AWKWARD.items():
-        report(name, piece * (LIMIT // 10 // len(piece)), piece * (LIMIT // len(piece)))
+        small, large = (piece * (size // len(piece)) for size in (LIMIT // 10, LIMIT))
+        report(name, advice_or_refusal, small, large)
     tiny = [(f"{n}.csv", table(1000)) for n in range(200)]
-    print(f"200 tiny files: {seconds(lambda: advise(parse_logs(tiny))):.2f} s")
+    print(f"200 tiny files: {seconds(lambda: advice_across(tiny)):.2f} s")

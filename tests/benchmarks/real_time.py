@@ -16,19 +16,21 @@ from tests.support.real_search import learner_for, real_search
 from .tables import recording_and_table
 
 
-def real_legs(learner, recording, strategy, replayed):
-    """Each leg's trials for real, as far as the replay ran them to their own end."""
+def real_stages(learner, recording, strategy, replayed):
+    """Each stage's trials for real, as far as the replay ran them to their own end."""
     if not isinstance(strategy, Scouting):
-        yield replayed.legs[0], recording.trials, real_search(learner, recording, strategy)
+        yield replayed.stage_results[0], recording.trials, real_search(learner, recording, strategy)
         return
-    for leg, stint in zip(strategy.legs, replayed.legs, strict=True):
-        trials = stint.trials[0]
-        whole = int((stint.ended[0] == stint.track.ends(leg.stopping.patience)[trials]).sum())
+    for stage, result in zip(strategy.stages, replayed.stage_results, strict=True):
+        trials = result.trials[0]
+        whole = int((result.ended[0] == result.index.ends(stage.stopping.patience)[trials]).sum())
         order = trials[:whole].tolist()
         yield (
-            stint,
+            result,
             whole,
-            real_search(learner, recording, leg.stopping, order, learning_rate=leg.learning_rate),
+            real_search(
+                learner, recording, stage.stopping, order, learning_rate=stage.learning_rate
+            ),
         )
 
 
@@ -38,13 +40,13 @@ def main(name, folder):
     learner, said = learner_for(recording, dataset), []
     for key, strategy in named_strategies().items():
         ours = theirs = 0
-        for stint, count, real in real_legs(
+        for result, count, real in real_stages(
             learner, recording, strategy, Replay(recording).run(strategy)
         ):
-            assert stint.kept[0, :count].tolist() == [trial.kept for trial in real]
+            assert result.kept[0, :count].tolist() == [trial.kept for trial in real]
             ours, theirs = (
-                ours + stint.seconds[0, :count].sum(),
-                theirs + sum(own.seconds for own in real),
+                ours + result.seconds[0, :count].sum(),
+                theirs + sum(trial.seconds for trial in real),
             )
         said.append(f"{key} {ours / theirs - 1:+.1%}")
     print(f"{name}, replayed against real:", ", ".join(said), flush=True)

@@ -7,7 +7,7 @@ training rows, refit on all of them, and score on validation. It is then reporte
 import lightgbm
 import numpy as np
 
-from core.search.compare.decision import decide
+from core.search.decision import decide
 from core.search.metrics import METRICS
 from core.search.recorder.dataset import Rows
 from core.search.recording import shipped_recordings
@@ -42,14 +42,14 @@ def refit_losses(recording, dataset, parameters, first, stopping, scored):
 
 if __name__ == "__main__":
     choosing, reported = [], []
-    for name in (own for own in shipped_recordings() if own.endswith("lightgbm")):
+    for name in (shipped for shipped in shipped_recordings() if shipped.endswith("lightgbm")):
         recording, dataset = recording_and_table(name)
         winner = decide(Replay(recording)).winner
         parameters = recording.about.metadata["fixed"] | winner.parameters | {"num_threads": 1}
         train, inner = dataset.train, []
         quarters = np.random.default_rng(0).permutation(len(train.labels)) % 4
         for held in (quarters == quarter for quarter in range(2)):
-            parts = (Rows(train.features[own], train.labels[own]) for own in (~held, held))
+            parts = (Rows(train.features[rows], train.labels[rows]) for rows in (~held, held))
             inner.append(refit_losses(recording, dataset, parameters, *parts, dataset.validation))
         choosing.append(np.mean(inner, axis=0))
         reported.append(

@@ -20,14 +20,18 @@ PRUNED = Stopping(100, PRUNING["usual"])
 def shipped(name):
     path = shipped_recordings()[name]
     replay = Replay(read_recording(path))
+    curves = [history.values for history in replay.drawn.histories]
+    (ours,) = replay.run(PRUNED).stage_results
+    assert ours.ended[0].tolist() == [ended for ended, _ in optuna_replay(curves, PRUNED)]
+    assert len(compare(replay).means) == 4
     times = side_by_side(
         3,
         opening=lambda _: Replay(read_recording(path)),
-        optuna=lambda _: optuna_replay([own.values for own in replay.drawn.histories], PRUNED),
+        optuna=lambda _: optuna_replay(curves, PRUNED),
         search=lambda _: replay.run(PRUNED),
         comparison=lambda turn: compare(replay, 50 + turn),
     )
-    shown = ", ".join(f"{key} {own * 1e3:.1f} ms" for key, own in times.items())
+    shown = ", ".join(f"{key} {seconds * 1e3:.1f} ms" for key, seconds in times.items())
     print(f"{name}: {shown}; {times['optuna'] / times['search']:.0f}x")
 
 
@@ -37,13 +41,15 @@ def growth(trials, folder):
     curves = [curve((1 + rng.normal(-0.003, 0.01, 70).cumsum()).tolist()) for _ in range(trials)]
     replay = replay_by_hand(folder, curves, dict.fromkeys((0.4, 0.2, 0.1, 0.03), curves))
     orders = rng.permuted(np.tile(np.arange(trials), (20, 1)), axis=1)
+    assert (replay.run(PRUNED, orders).trials_begun == trials).all()
     times = side_by_side(
         3,
         pruned=lambda _: replay.run(PRUNED, orders),
         compare=lambda turn: compare(replay, 20 + turn),
     )
     print(
-        f"{trials:,} short trials:", ", ".join(f"{key} {own:.2f} s" for key, own in times.items())
+        f"{trials:,} short trials:",
+        ", ".join(f"{key} {seconds:.2f} s" for key, seconds in times.items()),
     )
 
 

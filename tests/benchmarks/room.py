@@ -16,7 +16,7 @@ import psutil
 from core.network.speed import use_one_thread
 from tests.support.reference import reference_loop
 from tests.support.server import CHECKOUT, ROOT, running_server
-from tests.support.visitor import visit, visitor
+from tests.support.visitor import Visitor, visit, visitor
 
 from .measuring import memory_peaks, side_by_side
 
@@ -26,9 +26,9 @@ st.altair_chart(alt.Chart(pd.DataFrame({"x": [1, 2]})).mark_line().encode(x="x",
 """
 
 
-def check(visits):
-    assert all(own.charts and not own.errors for own in visits), [own.errors for own in visits]
-    return sorted(own.seconds for own in visits)
+def times_of(visits, *phrases):
+    assert all(seen.charts for seen in visits)
+    return sorted(seen.showing(*phrases).seconds for seen in visits)
 
 
 def cpu_seconds(server):
@@ -41,10 +41,11 @@ async def full_room(server, label, first_seed, visitors=50, share=None):
         before = cpu_seconds(server)
         started = perf_counter()
         addresses = [f"/?noise=20&seed={first_seed + n}" for n in range(visitors)]
-        check(visits := await asyncio.gather(*(visit(server, address) for address in addresses)))
+        visits = await asyncio.gather(*(visit(server, address) for address in addresses))
         elapsed = perf_counter() - started
+    times_of(visits, "Patience 5 ", "with probability 20%")
     runs = elapsed / reference
-    waiting = sum("Waiting" in text for own in visits for text in own.texts)
+    waiting = sum("Waiting" in text for seen in visits for text in seen.texts)
     print(
         f"{visitors} visitors, {label}: {elapsed:.1f} s, {runs:.1f} reference runs, peak "
         f"{peaks['tree']:.0f} MB, {(cpu_seconds(server) - before) / visitors * 1e3:.0f} ms of CPU "
@@ -79,21 +80,25 @@ async def game_room(server):
         await host.open("/play")
         await host.click("Open a room for a class")
         link = f"/play?room={parse_qs(host.query)['room'][0]}"
-        steps = {
-            "join": lambda player, _: player.open(link),
-            "stop": lambda player, number: player.stop_at(10 + number % 25),
-            "poll": lambda player, _: player.poll(),
-            "see the reveal": lambda player, _: player.poll(),
-        }
-        for name, step in steps.items():
-            if name == "see the reveal":
-                assert "Of 50 players" in " ".join((await host.click("Reveal")).texts)
-            seen = await asyncio.gather(*(step(own, number) for number, own in enumerate(players)))
-            assert not any(own.errors for own in seen)
-            print(
-                f"50 players {name} at once: the slowest after "
-                f"{max(own.seconds for own in seen):.2f} s"
-            )
+
+        async def all_at_once(name, step, phrase):
+            visits = await asyncio.gather(*map(step, players))
+            slowest = max(seen.showing(phrase).seconds for seen in visits)
+            print(f"50 players {name} at once: the slowest after {slowest:.2f} s")
+
+        def stop(player):
+            return player.stop_at(10 + players.index(player) % 25)
+
+        await all_at_once("join", lambda player: player.open(link), "Round 1: when would you stop?")
+        await all_at_once("stop", stop, "You stopped at epoch")
+        await all_at_once("poll", Visitor.poll, "50 answers in round 1")
+        (await host.click("Reveal")).showing("Of 50 players")
+        await all_at_once("see the reveal", Visitor.poll, "You score")
+
+
+async def changed_patience(guest, patience):
+    (seconds,) = times_of([await guest.change("patience", patience)], f"atience {patience}")
+    return seconds
 
 
 async def control_changes(server):
@@ -109,7 +114,7 @@ async def control_changes(server):
         async with visitor(server) as guest:
             await guest.open(address)
             before = cpu_seconds(server)
-            times = check([await guest.change("patience", value) for value in patiences])
+            times = [await changed_patience(guest, patience) for patience in patiences]
             work = (cpu_seconds(server) - before) / len(times)
         trip = statistics.median(times)
         print(f"patience on {address}: {work * 1e3:.0f} ms of CPU, {trip * 1e3:.0f} ms round trip")
@@ -126,18 +131,23 @@ async def studies_in_the_room(server):
         while not studies.done() and len(changes) < 1000:
             await asyncio.sleep(0.3)
             patience = 6 + len(changes) // 10 % 20
-            changes += await asyncio.gather(*(own.change("patience", patience) for own in others))
+            changes += await asyncio.gather(
+                *(changed_patience(guest, patience) for guest in others)
+            )
         finished = await studies
-    waited = sum(any("Waiting" in text for text in own.texts) for own in finished)
+    slowest_study = times_of(finished, "of 100 seeds:")[-1]
+    waited = sum(any("Waiting" in text for text in seen.texts) for seen in finished)
     print(
-        f"five studies: {check(finished)[-1]:.1f} s, {waited} shown as waiting; slowest of "
-        f"{len(changes)} patience changes, ten at a time: {check(changes)[-1]:.2f} s"
+        f"five studies: {slowest_study:.1f} s, {waited} shown as waiting; slowest of "
+        f"{len(changes)} patience changes, ten at a time: {max(changes):.2f} s"
     )
 
 
 async def abandoned_study(server):
+    at_rest = cpu_seconds(server)
     leaving = asyncio.ensure_future(visit(server, "/?seeds=100&seed=77777"))
     await asyncio.sleep(0.4)
+    assert not leaving.done() and cpu_seconds(server) - at_rest > 0.2, "No study is under way."
     leaving.cancel()
     before = cpu_seconds(server)
     await asyncio.sleep(3)
@@ -148,7 +158,9 @@ def cold_start():
     def first_chart(command, cwd, address):
         started = perf_counter()
         with running_server(command, cwd) as server:
-            return perf_counter() - started + asyncio.run(visit(server, address)).first_chart
+            return (
+                perf_counter() - started + asyncio.run(visit(server, address)).showing().first_chart
+            )
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "bare.py").write_text(BARE_PAGE)

@@ -7,13 +7,19 @@ import numpy as np
 import optuna
 
 from core.search import wording as say
-from core.search.compare.comparison import judge
-from core.search.compare.means import TOLERANCE, mean_over_orders, trial_orders, usual_budget
-from core.search.compare.overview import findings
-from core.search.compare.race import course, times_sooner
+from core.search.compare import (
+    TOLERANCE,
+    budget_curve,
+    judge,
+    mean_over_orders,
+    times_sooner,
+    trial_orders,
+    usual_budget,
+)
+from core.search.decision import findings
 from core.search.recording import read_recording, shipped_recordings
 from core.search.replay import Replay, Scouting, Stopping
-from core.search.replay.strategies import RECOMMENDED, Leg
+from core.search.replay.strategies import RECOMMENDED, Stage
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 PRUNERS = {
@@ -29,10 +35,10 @@ def candidates():
     for (rate, patience), share, last in itertools.product(
         scouts, (0.3, 0.4, 0.5, 0.65), (50, 100)
     ):
-        first, finish = Leg(rate, Stopping(patience), share), Leg(0.03, Stopping(last), 1)
+        first, finish = Stage(rate, Stopping(patience), share), Stage(0.03, Stopping(last), 1)
         yield Scouting((first, finish))
         if rate > 0.1:
-            yield Scouting((first, Leg(0.1, Stopping(20), round((1 + share) / 2, 2)), finish))
+            yield Scouting((first, Stage(0.1, Stopping(20), round((1 + share) / 2, 2)), finish))
 
 
 def excess(replay, strategy):
@@ -40,8 +46,8 @@ def excess(replay, strategy):
     budgets = [share * usual_budget(replay) for share in SHARES]
     ours, theirs = (
         [
-            np.nanmean(own.winners().validation_loss)
-            for own in replay.run_budgets(each, trial_orders(replay), budgets)
+            np.nanmean(searches.winners.validation_loss)
+            for searches in replay.run_budgets(each, trial_orders(replay), budgets)
         ]
         for each in (strategy, Stopping())
     )
@@ -53,10 +59,10 @@ def choose(replays):
     of them, and for each recording the choice made without its table."""
     options = list(candidates())
     ranks = {
-        name: np.argsort(np.argsort([excess(own, s) for s in options]))
-        for name, own in replays.items()
+        name: np.argsort(np.argsort([excess(replay, s) for s in options]))
+        for name, replay in replays.items()
     }
-    titles = {name: own.recording.about.title for name, own in replays.items()}
+    titles = {name: replay.recording.about.title for name, replay in replays.items()}
 
     def best_without(title):
         weighed = [
@@ -72,14 +78,15 @@ def pruned_by_optuna(replay, pruner, order, budget):
     study = optuna.create_study(
         study_name="replay", pruner=pruner, sampler=optuna.samplers.RandomSampler(0)
     )
-    track, best = replay.drawn, (np.inf, np.nan)
+    index, best = replay.drawn, (np.inf, np.nan)
+    test_scores = index.curves.test[replay.recording.about.metric]
     for trial in order:
-        asked, where = study.ask(), track.traces.of(trial)
+        asked, where = study.ask(), index.curves.rounds_of(trial)
         losses, clock = (
-            np.fmin.accumulate(track.traces.validation_loss[where]),
-            track.traces.watched_seconds[where],
+            np.fmin.accumulate(index.curves.validation_loss[where]),
+            index.curves.watched_seconds[where],
         )
-        ended, state = min(track.ends(100)[trial], clock.searchsorted(budget, "right")), "COMPLETE"
+        ended, state = min(index.ends(100)[trial], clock.searchsorted(budget, "right")), "COMPLETE"
         if not ended:
             break
         for step in range(10, ended, 10):
@@ -93,7 +100,7 @@ def pruned_by_optuna(replay, pruner, order, budget):
             state=optuna.trial.TrialState[state],
         )
         kept = losses[:ended].argmin()
-        best = min(best, (losses[kept], track.traces.test[0, where][kept]))
+        best = min(best, (losses[kept], test_scores[where][kept]))
         budget -= clock[ended - 1]
     return best
 
@@ -108,21 +115,28 @@ def against_the_target(replays, chosen):
     for name, replay in replays.items():
         budget, about = usual_budget(replay), replay.recording.about
         ours, theirs = (
-            mean_over_orders(replay, own, None, budget) for own in (chosen[name], Stopping())
+            mean_over_orders(replay, strategy, None, budget)
+            for strategy in (chosen[name], Stopping())
         )
-        scouted = course(replay, chosen[name])
+        scouted = budget_curve(replay, chosen[name])
         to_budget.append(budget / scouted.seconds_to_reach(theirs.validation_loss))
-        sooner.append(times_sooner(scouted, course(replay, Stopping()), theirs.validation_loss))
+        sooner.append(
+            times_sooner(scouted, budget_curve(replay, Stopping()), theirs.validation_loss)
+        )
         gaps.append(ours.validation_loss / theirs.validation_loss - 1)
         verdict = judge(
-            ours.test[0] - theirs.test[0], about.metric, replay.recording.test_errors[0]
+            ours.test[about.metric] - theirs.test[about.metric],
+            about.metric,
+            replay.recording.test_errors[about.metric],
         )
-        scores = " / ".join(say.score(about.metric, own.test[0]) for own in (ours, theirs))
+        scores = " / ".join(
+            say.score(about.metric, means.test[about.metric]) for means in (ours, theirs)
+        )
         print(
             f"| {say.recording_title(about)} | {to_budget[-1]:.1f}× | {sooner[-1]:.1f}× | "
             f"{gaps[-1]:+.2%} | {scores}, {verdict} |"
         )
-    halved = sum(own >= 2 for own in to_budget)
+    halved = sum(ratio >= 2 for ratio in to_budget)
     print(
         f"Half the CPU within {TOLERANCE:.1%} on {halved} of {len(gaps)}; medians "
         f"{np.median(to_budget):.1f}x and {np.median(sooner):.1f}x; at worst {max(gaps):+.2%}."
@@ -136,19 +150,20 @@ def against_pruners(replays, chosen, share):
     found = {name: [] for name in ["patience 100", *PRUNERS]}
     for name, replay in replays.items():
         budget, orders = share * usual_budget(replay), trial_orders(replay)[:30]
+        metric = replay.recording.about.metric
 
         def means(strategy):
-            winners = replay.run(strategy, orders, budget).winners()  # noqa: B023
-            return np.array([winners.validation_loss.mean(), winners.test[0].mean()])
+            winners = replay.run(strategy, orders, budget).winners  # noqa: B023
+            return np.array([winners.validation_loss.mean(), winners.test[metric].mean()])  # noqa: B023
 
         ours, rivals = means(chosen[name]), {"patience 100": means(Stopping())}
         for rival, pruner in PRUNERS.items():
             rivals[rival] = np.mean(
-                [pruned_by_optuna(replay, pruner(), own, budget) for own in orders], axis=0
+                [pruned_by_optuna(replay, pruner(), order, budget) for order in orders], axis=0
             )
-        for rival, own in rivals.items():
-            verdict = judge(ours[1] - own[1], "log_loss", replay.recording.test_errors[0])
-            found[rival].append((*(own / ours - 1), verdict == "better", verdict == "worse"))
+        for rival, theirs in rivals.items():
+            verdict = judge(ours[1] - theirs[1], metric, replay.recording.test_errors[metric])
+            found[rival].append((*(theirs / ours - 1), verdict == "better", verdict == "worse"))
         print(
             f"  {name}:",
             ", ".join(f"{k} {v[-1][0]:+.2%} {v[-1][1]:+.2%}" for k, v in found.items()),
@@ -163,14 +178,16 @@ def against_pruners(replays, chosen, share):
 
 
 def overview(replays):
-    found = {name: findings(own) for name, own in replays.items()}
-    for name, own in found.items():
-        claims = (say.claim_in_short(claim) for claim in (own.claim, own.claim_at_other_cap))
+    found = {name: findings(replay) for name, replay in replays.items()}
+    for name, answers in found.items():
+        claims = (
+            say.claim_in_short(claim) for claim in (answers.claim, answers.claim_at_other_cap)
+        )
         print(
             f"| {say.recording_title(replays[name].recording.about)} | {' | '.join(claims)} | "
-            f"{own.enough_patience} |"
+            f"{answers.enough_patience} |"
         )
-    print(*say.overview(list(found.values())), "\n")
+    print(say.overview(list(found.values())), "\n")
 
 
 if __name__ == "__main__":
@@ -181,10 +198,8 @@ if __name__ == "__main__":
         f"Chosen from {len(list(candidates()))}: {say.how_to_search(overall)} Is that the one in "
         f"use? {overall == RECOMMENDED}."
     )
-    print(
-        f"Without their table, {sum(own == overall for own in held_out.values())} recordings get "
-        "the same."
-    )
+    agreeing = sum(choice == overall for choice in held_out.values())
+    print(f"Without their table, {agreeing} recordings get the same.")
     against_the_target(shipped, held_out)
     for part in 1 / 4, 1:
         against_pruners(shipped, held_out, part)

@@ -38,7 +38,8 @@ async def mixed_visit(server, rng):
         seen = await guest.open(address := mixed_address(rng))
         if address == "/your_run":
             seen = await guest.upload([("log", rng.choice(SMALL_LOGS))])
-    assert not seen.errors, (address, seen.errors)
+            assert "own=" in guest.query
+    assert seen.showing().charts, address
 
 
 async def uploads(server, stack, label, address, batches):
@@ -49,13 +50,17 @@ async def uploads(server, stack, label, address, batches):
         await guest.open(address)
         if "search" in address:
             await guest.click("Your own")
-        return (await guest.upload(files)).errors
+        errors = (await guest.upload(files)).errors
+        assert errors or "own=" in guest.query, "The upload was neither read nor refused."
+        return errors
 
     with memory_peaks(server.process.pid) as peaks:
         errors = await asyncio.gather(*map(upload, batches))
-    refusals = sorted({own[0].replace("\\", "").partition(": ")[2][:50] for own in errors if own})
+    refusals = sorted(
+        {shown[0].replace("\\", "").partition(": ")[2][:50] for shown in errors if shown}
+    )
     print(
-        f"{label}: peak {peaks['tree']:.0f} MB, {sum(not own for own in errors)} of {len(errors)} "
+        f"{label}: peak {peaks['tree']:.0f} MB, {errors.count([])} of {len(errors)} "
         f"read {refusals}",
         flush=True,
     )

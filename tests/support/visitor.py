@@ -12,6 +12,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+PAGES = {"": "Learn", "play": "Play", "search": "Boosting search", "your_run": "Your run"}
+
 
 @dataclass
 class Visit:
@@ -20,14 +22,22 @@ class Visit:
     charts: int = 0
     messages: int = 0
     themed: bool = False
+    page: str = ""  # its title; empty if only a fragment ran
     texts: list = field(default_factory=list)
     errors: list = field(default_factory=list)
+
+    def showing(self, *phrases):
+        """Itself, if it holds these phrases and no error. A benchmark times nothing else."""
+        words = " ".join(self.texts).replace("\\", "").replace("\u2060", "")
+        assert not self.errors and all(phrase in words for phrase in phrases), (phrases, self)
+        return self
 
 
 class Visitor:
     def __init__(self, socket, server):
         self._socket, self._server = socket, server
         self._widgets, self._address, self._session, self._polled = {}, ("", ""), "", ""
+        self._page_hash = ""
 
     @property
     def query(self):
@@ -35,11 +45,11 @@ class Visitor:
 
     async def open(self, address):
         page, _, query = address.lstrip("/").partition("?")
-        self._address = page, query
+        self._address, self._page_hash = (page, query), ""
         return await self._rerun(BackMsg())
 
     async def change(self, key, value):
-        """Move the slider, or set the number input, that has this key."""
+        """Move the slider, or set the number input, of this setting."""
         message = BackMsg()
         kind, identity = self._widgets[key]
         widget = message.rerun_script.widget_states.widgets.add(id=identity)
@@ -86,6 +96,7 @@ class Visitor:
 
     async def _rerun(self, request):
         request.rerun_script.page_name, request.rerun_script.query_string = self._address
+        request.rerun_script.page_script_hash = self._page_hash  # a fragment's rerun goes by this
         visit, started = Visit(), perf_counter()
         await self._socket.send(request.SerializeToString())
         while True:
@@ -93,6 +104,8 @@ class Visitor:
             kind, visit.messages = message.WhichOneof("type"), visit.messages + 1
             self._session = message.new_session.initialize.session_id or self._session
             self._polled = message.auto_rerun.fragment_id or self._polled
+            self._page_hash = message.navigation.page_script_hash or self._page_hash
+            visit.page = message.page_config_changed.title.partition(" ·")[0] or visit.page
             if kind == "page_info_changed":
                 self._address = self._address[0], message.page_info_changed.query_string
             if (
@@ -100,6 +113,7 @@ class Visitor:
                 and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
             ):
                 visit.seconds = perf_counter() - started
+                assert visit.page in ("", PAGES[self._address[0]]), f"{visit.page} was served."
                 return visit
             visit.themed |= bool(message.new_session.custom_theme.dark.primary_color)
             self._note(message.delta.new_element, visit, perf_counter() - started)
@@ -116,6 +130,8 @@ class Visitor:
             self._widgets["uploader"] = element.file_uploader.id
         elif kind == "markdown":
             visit.texts.append(element.markdown.body)
+        elif kind == "progress":
+            visit.texts.append(element.progress.text)
         elif kind == "exception":
             visit.errors.append(element.exception.message)
         elif kind == "alert" and element.alert.format == element.alert.ERROR:
