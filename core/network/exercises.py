@@ -18,7 +18,7 @@ class Quiz:
     def reply_to(self, answer: str) -> Finding:
         if answer == self.right:
             return Finding(f"Right: {self.right.lower()}.", self.explanation)
-        detail = f"You explanation: {answer.lower()}. {self.explanation}"
+        detail = f"You said: {answer.lower()}. {self.explanation}"
         return Finding(f"Not quite: {self.right.lower()}.", detail)
 
 
