@@ -6,13 +6,21 @@ history, so Back undoes it. Streamlit's own `bind` would make several.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from .visit import Visit, this_visit
+from core.errors import listed
+
+from .text import plain
+from .visit import this_visit
+
+# Pressing on a link sends a number that was being typed, and letting go follows the link.
+_SECONDS_OF_A_CLICK = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +38,13 @@ class Setting:
 
     @property
     def value(self) -> Any:
-        try:
-            return self.parse(this_visit().address[self.name])
-        except (KeyError, ValueError):
-            return self.default
+        visit = this_visit()
+        if self.name in visit.address:
+            try:
+                return self.parse(visit.address[self.name])
+            except ValueError:
+                visit.unusable[self.name] = visit.address.pop(self.name)
+        return self.default
 
     @property
     def is_set(self) -> bool:
@@ -79,7 +90,7 @@ def go(changes: Changes) -> None:
     """What a control does when it is used, even one that changes no setting."""
     visit = this_visit()
     assume(changes)
-    visit.has_acted, visit.notice = True, None
+    visit.has_acted, visit.acted_at, visit.notice = True, time.monotonic(), None
 
 
 def assume(changes: Changes) -> None:
@@ -98,19 +109,27 @@ def _drop(setting: Setting, address: dict[str, str]) -> None:
         _drop(owned, address)
 
 
-def arrive(page: str) -> None:
-    """Bring the visit and the browser's address into line, before a page is drawn."""
+@contextmanager
+def at_page(page: str) -> Iterator[None]:
+    """Keeps the visit and the browser's address in line, around the drawing of a page."""
     visit, in_browser = this_visit(), st.query_params.to_dict()
-    if visit.has_acted and page == visit.page:
+    is_new_page = page != visit.page
+    left_in_mid_change = is_new_page and time.monotonic() - visit.acted_at < _SECONDS_OF_A_CLICK
+    if is_new_page:
+        visit.controls.clear()
+    if visit.has_acted and not is_new_page:
         # The browser's address lags behind quick changes, so here it is told and not asked.
         if in_browser != visit.address:
             st.query_params.from_dict(visit.address)
-    elif (page, in_browser) != (visit.page, visit.address):  # by a link, Back or Forward
-        _move(visit, page, in_browser)
+    elif is_new_page or in_browser != visit.address:  # by a link, Back or Forward
+        visit.page, visit.addresses[page], visit.notice = page, in_browser, None
     visit.has_acted = False
-
-
-def _move(visit: Visit, page: str, address: dict[str, str]) -> None:
-    if page != visit.page:
-        visit.controls.clear()
-    visit.page, visit.addresses[page], visit.notice = page, address, None
+    yield
+    if (
+        left_in_mid_change
+    ):  # the browser has then put the last page's settings after this one's path
+        st.query_params.from_dict(visit.address)
+    if visit.unusable:
+        given = listed([f"{name}={text}" for name, text in visit.unusable.items()])
+        st.toast(plain(f"The address has {given}, which this page cannot use."), duration="long")
+        visit.unusable.clear()

@@ -98,6 +98,12 @@ def tabs(setting: Choice) -> Sequence[Any]:
     return st.tabs(setting.options, **tied)
 
 
+def reset(changes: Changes) -> None:
+    """Like `go`, but with new widgets: a box keeps a number that it refused, and never tells."""
+    this_visit().controls.clear()
+    go(changes)
+
+
 def control_row(key: str | None = None) -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key=key)
 

@@ -10,7 +10,7 @@ import streamlit as st
 from core.errors import InputError
 from core.network.speed import use_one_thread
 
-from .address import arrive
+from .address import at_page
 from .memory import keep_the_heap_small
 from .text import show_error
 from .visit import this_visit
@@ -29,16 +29,16 @@ def navigate() -> None:
     page = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{page.title} · Early Stopping Lab", "🛑", layout="wide")
     st.html(_prepare_process())
-    arrive(page.url_path or "network")
-    # Links of our own, which carry each page's settings. Streamlit's would drop them.
-    with st.container(horizontal=True, gap=None, key="navigation"):
-        for stem, linked in pages.items():
-            st.page_link(linked, query_params=this_visit().addresses.get(stem))
-    token = _navigating.set(True)
-    try:
-        page.run()
-    finally:
-        _navigating.reset(token)
+    with at_page(page.url_path or "network"):
+        # Links of our own, which carry each page's settings. Streamlit's would drop them.
+        with st.container(horizontal=True, gap=None, key="navigation"):
+            for stem, linked in pages.items():
+                st.page_link(linked, query_params=this_visit().addresses.get(stem))
+        token = _navigating.set(True)
+        try:
+            page.run()
+        finally:
+            _navigating.reset(token)
 
 
 def show_page(render: Callable[[], None]) -> None:

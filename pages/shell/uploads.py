@@ -57,7 +57,10 @@ class Upload(Generic[Read]):
             return latest
         if label:
             assume({self.setting: None})
-            gone = f"That {self.kind} is no longer here: only your latest is kept, during a visit."
+            gone = (
+                f"That {self.kind} is no longer here. One is kept only until you close it, give "
+                "another or reload the page."
+            )
             this_visit().notice = Notice(gone, is_error=False)
         return None
 

@@ -1,5 +1,6 @@
 """What the server remembers of one visitor between two runs of a page."""
 
+import math
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -26,8 +27,10 @@ class Visit:
     page: str = ""
     addresses: dict[str, dict[str, str]] = field(default_factory=dict)  # the latest of each page
     has_acted: bool = False  # a control was used since the page was drawn
+    acted_at: float = -math.inf
     controls: dict[str, Control] = field(default_factory=dict)  # this page's, by label
     open_panels: set[str] = field(default_factory=set)
+    unusable: dict[str, str] = field(default_factory=dict)  # taken out of the address, by name
     notice: Notice | None = None
 
     @property

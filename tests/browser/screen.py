@@ -14,12 +14,14 @@ _READ = r"""() => {
     const label = widget.querySelector("[data-testid=stWidgetLabel]").textContent.trim();
     controls[label] = value;
   };
-  for (const box of all(".stNumberInput, .stSelectbox")) note(box, box.querySelector("input").value);
+  for (const box of all(".stNumberInput, .stSelectbox"))
+    note(box, box.querySelector("input").value);
   for (const slider of all(".stSlider"))
     note(slider, text(slider.querySelector("[data-testid=stSliderThumbValue]")));
   for (const group of all(".stButtonGroup"))
     note(group, all("[aria-checked=true]", group).map(text).join());
-  for (const toggle of all(".stCheckbox")) note(toggle, toggle.querySelector("input").checked ? "on" : "");
+  for (const toggle of all(".stCheckbox"))
+    note(toggle, toggle.querySelector("input").checked ? "on" : "");
   for (const tab of all("[role=tab][aria-selected=true]")) controls.Tab = text(tab);
   for (const caption of all(".st-key-folded"))
     for (const part of text(caption).split(" · ").slice(1)) {

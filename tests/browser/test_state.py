@@ -6,8 +6,10 @@ from playwright.sync_api import expect
 
 from tests.support.chromium import PHONE
 from tests.support.logs import VAL, csv
+from tests.support.uploads import NO_LOG, logs
 
 from .conftest import settle
+from .screen import Screen
 
 LOG = csv({"val_loss": VAL})
 
@@ -102,3 +104,87 @@ def test_a_file_over_the_limit_says_so_without_a_hover(open_page):
     upload(page, b"just words")
     expect(page.get_by_test_id("stAlert").first).to_contain_text("no series of numbers")
     expect(page.get_by_test_id("stAlert").first).to_be_in_viewport()
+
+
+def test_the_browser_forgets_the_last_logs_curve(open_page):
+    screen = Screen(open_page("/your_run"))
+    screen.upload("training.csv", logs()["training.csv"])
+    screen.choose("Curve to watch", "loss")
+    screen.upload("keras.csv", logs()["keras.csv"])
+    screen.choose("Library", "Lightning")
+    screen.shows({"Curve to watch": "val_loss", "Patience (checks)": "16", "Library": "Lightning"})
+    screen.upload("yolo.csv", logs()["yolo.csv"])
+    screen.shows({"Curve to watch": "metrics/mAP50-95(B)", "Better is": "higher"})
+    screen.choose("Better is", "lower")
+    expect(screen.page.get_by_text("Lower is better")).to_be_visible()
+
+
+def test_controls_show_their_own_pages_values_after_another_page(open_page):
+    screen = Screen(open_page("/your_run"))
+    screen.type("Patience (checks)", 5)
+    screen.click("More")
+    screen.type("Least gain that counts (min_delta)", 0.05)
+    screen.page.keyboard.press("Escape")
+    for name in "Play", "Learn", "Your run":
+        screen.visit(name)
+    screen.click("More")
+    screen.choose("Weights to keep", "last")
+    screen.shows({"Patience (checks)": "5", "Least gain that counts (min_delta)": "0.05"})
+    assert screen.address == {"patience": "5", "min_delta": "0.05", "keep": "last"}
+
+
+def test_an_upload_error_is_gone_after_another_page(open_page):
+    screen = Screen(open_page("/your_run"))
+    screen.upload("words.txt", NO_LOG)
+    expect(screen.page.get_by_text("Still showing the example")).to_be_visible()
+    for name in "Play", "Your run":
+        screen.visit(name)
+    expect(screen.page.get_by_text("100 checks of val")).to_be_visible()
+    assert not screen.read().alerts
+
+
+# Every message from the server arrives late, as on a workshop's network.
+SLOW_NETWORK = """
+const Real = WebSocket;
+window.WebSocket = class extends Real {
+  addEventListener(kind, listener) {
+    const late = event => setTimeout(() => listener(event), 300);
+    super.addEventListener(kind, kind == "message" ? late : listener);
+  }
+}"""
+
+
+def test_quick_changes_on_a_slow_network_all_count(open_page):
+    screen = Screen(page := open_page("/"))
+    page.add_init_script(SLOW_NETWORK)
+    page.reload()
+    page.get_by_role("spinbutton", name="Seed").fill("3")
+    page.get_by_role("radio", name="Noisy").click()
+    page.get_by_role("button", name="What if").click()
+    screen.shows({"Seed": "3", "Training labels": "Noisy", "Labels redrawn (%)": "20"})
+    for _ in range(3):
+        page.get_by_role("slider", name="Patience").press("ArrowRight")
+        page.wait_for_timeout(250)
+    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 8 ")
+    expect(page.get_by_role("slider", name="Patience")).to_be_focused()
+    assert screen.address == {"seed": "3", "noise": "20", "patience": "8"}
+
+
+def test_a_change_made_while_leaving_stays_with_its_page(open_page):
+    screen = Screen(page := open_page("/search"))
+    page.add_init_script(SLOW_NETWORK)
+    page.reload()
+    page.get_by_role("spinbutton", name="Patience").fill("9")
+    page.locator(".st-key-navigation").get_by_text("Your run").click(delay=150)
+    screen.shows({"Patience (checks)": "27"})
+    expect(page).to_have_url(re.compile("/your_run$"))
+    screen.visit("Boosting search")
+    screen.shows({"Patience (rounds)": "9"})
+
+
+def test_undo_all_clears_a_number_that_its_box_refused(open_page):
+    screen = Screen(open_page("/?keep=last"))
+    screen.click("What if")
+    screen.type("Batch size", 99_999)
+    screen.click("Undo all")
+    screen.shows({"Batch size": "32", "Weights to keep": "best"})

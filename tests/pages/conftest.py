@@ -23,6 +23,18 @@ def open_page(monkeypatch):
     return opened
 
 
+@pytest.fixture
+def paste(open_page):
+    """Opens Your run on this text, and then gives that log these settings."""
+
+    def pasted(text, **settings):
+        app = open_page("your_run").text_area[0].input(text).run()
+        app.query_params.update({name: str(value) for name, value in settings.items()})
+        return app.run()
+
+    return pasted
+
+
 def words(app):
     assert not app.exception
     return "\n".join(element.value for element in [*app.markdown, *app.caption])
@@ -49,6 +61,30 @@ def chart_with(app, dataset):
     return next(data for _, data in charts(app) if dataset in data)
 
 
+def facts_of(data):
+    return data["facts"].iloc[0].to_dict()
+
+
+def columns(frame):
+    return frame.round(4).to_dict("list")
+
+
+def rows(frame, *names):
+    return frame[list(names)].round(4).to_numpy().tolist()
+
+
+def sweeps(app, patiences):
+    """By each chart's title: its solid and its dashed line, over the first few patiences."""
+    found = {}
+    for _, data in charts(app):
+        if "sweep" in data:
+            lines = columns(data["sweep"][:patiences])
+            is_dashed = data["sweep"].other.notna().any()
+            found[facts_of(data)["title"]] = lines["main"], lines["other"] if is_dashed else None
+    return found
+
+
 def labelled(widgets, label):
-    (found,) = [widget for widget in widgets if widget.label.startswith(label)]
+    alike = [widget for widget in widgets if widget.label.startswith(label)]
+    (found,) = [widget for widget in alike if widget.label == label] or alike
     return found

@@ -5,12 +5,13 @@ import streamlit as st
 from core.network import wording as say
 from core.network.findings import NOISY
 
-from ...shell.address import Changes, go
+from ...shell.address import Changes
 from ...shell.controls import (
     choose,
     control_row,
     number_input,
     panel_button,
+    reset,
     show_folded,
     slider,
     toggle,
@@ -54,4 +55,4 @@ def _what_if(undone: Changes) -> None:
         number_input(settings.MIN_DELTA, step=0.005, format="%g")
         choose(st.selectbox, settings.WATCH)
         choose(st.segmented_control, settings.KEEP, required=True)
-        st.button("Undo all", disabled=not undone, on_click=go, args=(undone,))
+        st.button("Undo all", disabled=not undone, on_click=reset, args=(undone,))

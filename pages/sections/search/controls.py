@@ -120,8 +120,10 @@ def _set_under_more(view: View) -> dict[Setting, Any]:
 def _more(view: View) -> None:
     rounds, trials = view.recording.rounds, view.recording.trials
     with control_row("more_panel"):
-        number_input(TREES, view.most_trees or rounds, most=rounds, step=250, width=170)
-        number_input(TRIALS, view.trials, most=trials, step=10, width=170)
+        number_input(
+            TREES, view.most_trees or rounds, most=rounds, step=max(rounds // 16, 1), width=170
+        )
+        number_input(TRIALS, view.trials, most=trials, step=max(trials // 10, 1), width=170)
         choose(st.segmented_control, PRUNE, required=True)
         score, scores = _score_name(view.test_metric), list(_scores(view.recording))
         choose(st.segmented_control, SCORE, score, options=scores, required=True)
