@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from pages.charts.colours import SCOUTING
 from tests.support.chromium import LAPTOP, PHONE, PLAYER
 from tests.support.tour import TABS
 
@@ -44,6 +45,16 @@ def test_axe_finds_nothing(open_page, address, theme):
 def test_the_other_search_charts_draw(open_page, tab):
     chart = open_page(f"/search?tab={tab}").get_by_role("tabpanel").locator("svg.marks").first
     expect(chart).to_contain_text("out of patience" if tab == "One+trial" else "stopping")
+
+
+def test_an_interval_chart_draws_a_lower_loss_left_of_zero(open_page):
+    # On Protein Structure, scouting's test RMSE is clearly lower than tuning's.
+    page = open_page(f"/search?recording=protein-structure-lightgbm&tab={TABS[1]}")
+    expect(page.get_by_text("Scouting: better on average, at -").first).to_be_visible()
+    chart = page.get_by_role("tabpanel").locator("svg.marks").first
+    error_band = chart.locator(".mark-rect path[opacity='0.25']").bounding_box()
+    dot = chart.locator(f".mark-symbol path[fill='{SCOUTING}']").bounding_box()
+    assert error_band["width"] > 10 and dot["x"] < error_band["x"]
 
 
 def test_names_in_a_log_stay_text(open_page):

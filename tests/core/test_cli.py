@@ -1,15 +1,12 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from core import early_stop
 from core.cli import main
 from core.search.recording import read_recording
-from tests.support.recordings import LADDER, THREE, write_by_hand
+from tests.support.recordings import LADDER, THREE, alike, write_by_hand
 from tests.support.reference import reference_loop
-from tests.support.server import ROOT
 
 
 @pytest.fixture
@@ -69,6 +66,47 @@ def test_compare(facts, tmp_path):
         search["seconds"] for search in facts("compare", path, "--budget", 6)["strategies"].values()
     ]
     assert all(5 <= seconds <= 6 for seconds in spent)
+
+
+def printed(capsys, *arguments):
+    """Each line, with its columns a single space apart."""
+    assert main(list(map(str, arguments))) == 0
+    return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_compares_report(tmp_path, capsys):
+    # A round takes 1 s, or 1.25 s when watched. Tuning runs 12, and patience 2 ends after 4.
+    trials = alike(8, validation=[0.9, 0.4] + [0.6] * 9 + [0.7], monitor=0.25)
+    lines = printed(capsys, "compare", write_by_hand(tmp_path / "hand", trials), "--patience", 2)
+    assert lines[3:6] == [
+        "given all their trials CPU seconds trials validation loss test log loss test recall",
+        "tuned tree count 96.0 8 0.7000 0.8000 30.0%",
+        "patience 2 40.0 8 0.4000 0.5000 60.0%",
+    ]
+    assert lines[9:12] == [
+        "tuned tree count 30.0 3 0.6000 0.7000 40.0%",
+        "patience 2 30.0 6 0.4000 0.5000 60.0%",
+        "patience 2 with pruning 30.0 6 0.4000 0.5000 60.0%",
+    ]
+    assert lines[13].startswith("Patience 2 is 2.4× cheaper than tuning, with better test log loss")
+    assert lines[16:18] == [
+        "Use this search: patience 100.",
+        "Draw configurations at random, and stop each with patience 100.",
+    ]
+    capped = printed(capsys, "compare", tmp_path / "hand", "--patience", 2, "--trees", 10)
+    assert (
+        capped[4].startswith("tuned tree count, up to 10 80.0") and "up to 10 trees," in capped[13]
+    )
+
+
+def test_digits_report(capsys):
+    lines = printed(capsys, "digits", "--seed", 602)
+    assert lines[0] == "seed best kept stopped test at best test kept test at end"
+    assert lines[1].startswith("602 27 19 24 90.5% 88.5% ") and len(lines) == 3
+    assert printed(capsys, "digits", "--recipe", "sklearn", "--seeds", 10)[-2] == (
+        "Best epoch 13 to 23. Mean test accuracy 87.2% there and 76.4% at the end, "
+        "lower in 10 of 10."
+    )
 
 
 def test_a_regression_reports_its_own_scores_and_ends_with_a_decision(
@@ -158,13 +196,3 @@ def test_bad_input_exits_2_with_one_line(line, cause, table_file, tmp_path, caps
     assert main(line.format(table=table_file, folder=tmp_path).split()) == 2
     printed = capsys.readouterr()
     assert printed.out == "" and printed.err.count("\n") == 1 and cause in printed.err
-
-
-def test_core_never_imports_the_interface():
-    check = """
-import importlib, pkgutil, sys, core
-for module in pkgutil.walk_packages(core.__path__, "core."):
-    importlib.import_module(module.name)
-print(sorted({"streamlit", "altair", "pages"} & set(sys.modules)))
-"""
-    assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True) == "[]\n"

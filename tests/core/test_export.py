@@ -6,9 +6,11 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
+import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import log_loss
 
 from core.search.export import standalone
 from core.search.export.script import search_script
@@ -52,6 +54,34 @@ def test_the_script_finds_the_replays_winner_and_saves_it(
     model = tmp_path / saved.rpartition(" ")[2]
     coding = json.loads(model.with_name(f"{model.name}.columns.json").read_text())
     assert model.stat().st_size > 500 and coding["classes"] == dataset.classes
+
+
+def test_the_script_refits_its_winner_with_the_validation_rows(
+    dataset, table_file, recording_file, tmp_path, monkeypatch, capsys
+):
+    about = read_recording(recording_file).about
+    (tmp_path / "search.py").write_text(search_script(about, Stopping(10)))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["search.py", str(table_file), "bought", "3"])
+    runpy.run_path("search.py", run_name="__main__")
+    *_, best, _, score = capsys.readouterr().out.splitlines()
+    parameters, rounds = best.removeprefix("Best parameters: ").split(", at round ")
+
+    # 540 rows train and 180 validate, so the refit has a third more rows, and of rounds.
+    both = dataset.train, dataset.validation
+    rows = lightgbm.Dataset(
+        np.vstack([part.features for part in both]),
+        np.concatenate([part.labels for part in both]),
+        categorical_feature=dataset.categorical,
+    )
+    fixed = about.metadata["fixed"] | {"seed": 0, "num_threads": 1}
+    refitted = lightgbm.train(
+        fixed | ast.literal_eval(parameters), rows, round(int(rounds) * 4 / 3)
+    )
+    expected = refitted.predict(dataset.test.features)
+    saved = lightgbm.Booster(model_file=tmp_path / "model.txt")
+    assert int(rounds) > 3 and saved.predict(dataset.test.features) == pytest.approx(expected)
+    assert float(score.rpartition(":")[2]) == pytest.approx(log_loss(dataset.test.labels, expected))
 
 
 SAVED = {

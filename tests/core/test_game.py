@@ -4,7 +4,8 @@ from core.errors import InputError
 from core.game import rooms as rooms_module
 from core.game import wording as say
 from core.game.rooms import IDLE_SECONDS, UNUSED_SECONDS, Rooms
-from core.game.standings import Standing, standings, tally, timing
+from core.game.standings import Standing, round_settings, standings, tally, timing
+from core.network.settings import Settings
 from tests.support.runs import scripted_run
 
 RUN = scripted_run()
@@ -86,6 +87,17 @@ def test_only_the_host_reveals_and_moves_on():
     rooms.next_round(room.code, room.host_key)
     now = rooms.find(room.code)
     assert (now.round, now.revealed, now.stops) == (2, False, {})
+
+
+def test_each_round_of_a_room_is_a_new_run_with_wrong_labels(monkeypatch):
+    monkeypatch.setattr(rooms_module, "new_seed", iter([11, 22, 33]).__next__)
+    rooms = Rooms()
+    room, seeds = rooms.open(), []
+    for _ in range(2):
+        seeds.append(rooms.find(room.code).seed)
+        rooms.reveal(room.code, room.host_key)
+        rooms.next_round(room.code, room.host_key)
+    assert seeds == [11, 22] and round_settings(11) == Settings(seed=11, noise=20)
 
 
 def test_rooms_are_bounded_and_expire(monkeypatch):

@@ -200,6 +200,39 @@ def test_names_and_units_come_from_the_log(log, metric, library, wanted):
     assert [part for part in wanted if part not in code] == []
 
 
+def every(apart, unit="epoch", name="val_loss"):
+    """Ten checks that improve to the end."""
+    return {unit: apart * np.arange(1, 11), name: TRAIN[:10]}
+
+
+@pytest.mark.parametrize(
+    ("log", "library", "patience", "wanted"),
+    [
+        (
+            every(5),
+            "Keras",
+            3,
+            ["patience=3,", "start_from_epoch=10,", "validation_freq=5,", "epochs=50,"],
+        ),
+        (every(1), "Keras", 3, ["start_from_epoch=2,", "callbacks=[stop],\n", "epochs=10,"]),
+        (every(5), "Lightning", 3, ["patience=3,", "max_epochs=50, check_val_every_n_epoch=5)"]),
+        (every(1), "Lightning", 3, ["max_epochs=10)"]),
+        (every(0.5) | every(40, "step"), "Lightning", 3, ["max_epochs=5, val_check_interval=40)"]),
+        (every(40, "step"), "Transformers", 3, ["Callback(3,", "max_steps=400,", "eval_steps=40,"]),
+        (every(0.5), "Transformers", 3, ["num_train_epochs=5,", "eval_steps=0.1,"]),
+        (every(5), "PyTorch", 3, ["range(1, 10 + 1)", "if check <= 2:", "if waited == 3:"]),
+        (every(5), "Ultralytics", 15, ["patience=15,", "epochs=50,", "trainer.best"]),
+        (every(1), "scikit-learn", 2, ["n_iter_no_change=2,", "max_iter=10,"]),
+        (every(25, "round", "valid_0's l2"), "LightGBM", 75, ["stopping(75,", "round=250,"]),
+        (every(25, "round", "valid_0's l2"), "XGBoost", 75, ["rounds=75,", "round=250,"]),
+        (every(25, "round", "valid_0's l2"), "CatBoost", 75, ["rounds=75,", "CatBoostRegressor("]),
+    ],
+)
+def test_patience_3_and_a_warm_up_of_2_checks_in_each_librarys_unit(log, library, patience, wanted):
+    lines = advise(log, 3, library=library, warm_up=2).lines
+    assert lines.patience == patience and [part for part in wanted if part not in lines.code] == []
+
+
 def test_a_run_that_was_stopped_gets_room_for_a_longer_patience():
     assert "epochs=36,  # put your own limit" in advise({"loss": TRAIN, "val_loss": VAL}).lines.code
 

@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 import subprocess
@@ -211,6 +212,20 @@ def test_an_old_recording_is_reused_and_keeps_its_clock(dataset, tmp_path, monke
     assert 0 < new.ladder[0.03].watched_seconds.max() < 2 * old.drawn.watched_seconds.max()
     with pytest.raises(InputError, match=r"cannot be reused.*seed"):
         quietly(dataset, tmp_path / "other.parquet", replace(search, seed=1), reuse=old_path)
+
+
+def test_new_curves_are_put_on_the_clock_of_the_recording_that_they_join(
+    dataset, tmp_path, monkeypatch
+):
+    def recorded(name, seconds_a_round, **options):
+        clock = itertools.count(0, seconds_a_round)
+        path = "core.search.recorder.learners.xgboost_learner.thread_time"
+        monkeypatch.setattr(path, lambda: next(clock))
+        return quietly(dataset, tmp_path / name, Search("xgboost", 1, 3), **options)
+
+    recorded("old.parquet", seconds_a_round=2)
+    faster = recorded("new.parquet", seconds_a_round=0.5, reuse=tmp_path / "old.parquet")
+    assert faster.ladder[0.1].train_seconds.tolist() == pytest.approx([2, 4, 6], rel=0.04)
 
 
 def test_a_cluster_is_checked_first_and_does_the_work(dataset, tmp_path, monkeypatch):

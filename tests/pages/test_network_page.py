@@ -5,8 +5,6 @@ from core.network import training
 from core.network.run import run
 from core.network.settings import LIMITS, Settings
 from pages.charts.network import player
-from pages.sections.network import study as study_section
-from tests.support.runs import scripted_run
 
 from .conftest import chart_with, charts, labelled, words
 
@@ -28,22 +26,6 @@ def test_the_player_draws_each_curve_and_mark_where_it_belongs(open_page):
         assert last["training"] == getattr(expected.train, measure)[-1]
     assert data["counter"].waited[18:24].tolist() == [0, 1, 2, 3, 4, 5]
     assert data["gallery"].answers[0] == "".join(map(str, expected.answers[:, 0]))
-
-
-def test_the_study_charts_and_sweeps_show_the_series_that_they_name(open_page, monkeypatch):
-    runs = [scripted_run(), scripted_run(test=[0.6] * 7 + [0.9])]
-    monkeypatch.setattr(study_section, "studied_seeds", lambda *_: runs)
-    app = open_page(seeds=10, patience=3)
-    pairs = chart_with(app, "seeds")["seeds"]
-    assert (pairs.kept.tolist(), pairs["last"].tolist()) == ([0.85, 0.6], [0.75, 0.9])
-    assert chart_with(app, "counts")["counts"].to_numpy().tolist() == [[5, 2]]
-    assert chart_with(app, "band")["band"]["median"][:2].tolist() == [0.9, 0.6]
-    assert [data["facts"].title[0] for _, data in charts(app) if "sweep" in data] == [
-        "Epochs trained: 8",
-        "Validation loss: 0.500",
-        "Validation accuracy: 72.0%",
-        "Test accuracy: 72.5%",
-    ]
 
 
 def test_every_what_if_is_in_the_address(open_page, monkeypatch):

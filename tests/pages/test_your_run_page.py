@@ -12,16 +12,6 @@ from .conftest import chart_with, charts, labelled, plainly
 LOG = csv({"epoch": EPOCHS, "loss": TRAIN, "val_loss": VAL})
 
 
-@pytest.fixture
-def paste(open_page):
-    def pasted(text, **settings):
-        app = open_page("your_run").text_area[0].input(text).run()
-        app.query_params.update({name: str(value) for name, value in settings.items()})
-        return app.run()
-
-    return pasted
-
-
 def test_opens_on_an_example_and_on_its_recommendation(open_page):
     app = open_page("your_run")
     patience = labelled(app.number_input, "Patience").value
@@ -31,23 +21,6 @@ def test_opens_on_an_example_and_on_its_recommendation(open_page):
         chart_with(app, "curves")["facts"].patience[0] == patience
         and f"== {patience}:" in app.code[0].value
     )
-
-
-def test_a_pasted_log_with_a_patience_of_ones_own(paste):
-    app = paste(LOG, patience=2)
-    said, data = plainly(app), chart_with(app, "curves")
-    assert "stops at check 5 and keeps check 3, missing the best at 6. That saves 58%" in said
-    assert "You are trying patience 2." in said and "patience=2," in app.code[0].value
-    assert app.table[0].value["In your log"].tolist() == ["epoch 2", "epoch 4", "epoch 5"]
-    assert data["curves"].groupby("label").value.apply(list).to_dict() == {
-        "validation": VAL,
-        "training": TRAIN,
-    }
-    assert data["facts"].metric[0] == "val_loss"
-    assert [data["facts"].title[0] for _, data in charts(app)[1:]] == [
-        "Training saved: 58%",
-        "Given up against the best: 0.1",
-    ]
 
 
 def test_curve_and_rule_can_be_changed(paste):

@@ -1,0 +1,267 @@
+"""Every figure on the search page, for eight identical trials that were written by hand.
+
+A round takes 1 s, and 1.25 s when it is watched. So tuning's 12 rounds take 12 s, and patience 2,
+which keeps round 2 and ends at 4, takes 5 s. The usual budget is a quarter of 8 × 15 s, or 30 s.
+"""
+
+import pytest
+
+from core.search.recording import read_recording
+from pages.sections.search import overview
+from pages.sections.search.source import Source
+from tests.support.recordings import FINISH, LADDER, MIDDLE, SCOUT, THREE, alike, write_by_hand
+
+from .conftest import chart_with, charts, facts_of, labelled, plainly, rows, sweeps
+
+VALIDATION = [0.9, 0.4] + [0.6] * 9 + [0.7]
+DRAWN = alike(
+    8,
+    validation=VALIDATION,
+    test=[0.95, 0.45] + [0.65] * 9 + [0.75],
+    recall=[0.1, 0.62] + [0.4] * 9 + [0.33],
+    monitor=0.25,
+)
+
+
+def ladder(seconds):
+    losses = {SCOUT: [0.8], MIDDLE: [0.5], FINISH: [0.8, 0.2]}
+    return {rate: alike(8, validation=losses[rate], train=seconds, monitor=0) for rate in losses}
+
+
+@pytest.fixture
+def search(open_page, tmp_path):
+    def opened(drawn=DRAWN, rates=None, about=None, **address):
+        path = tmp_path / "hand.parquet"
+        write_by_hand(path, drawn, rates or ladder(0.1), (0.01, 0.03), **about or {})
+        app = labelled(open_page("search").button, "Your own").click().run()
+        app.file_uploader[0].upload("mine.parquet", path.read_bytes()).run()
+        app.query_params.update(
+            {key: str(value) for key, value in ({"patience": 2} | address).items()}
+        )
+        return app.run()
+
+    return opened
+
+
+def table(app, place=0):
+    return app.table[place].value.to_numpy().tolist()
+
+
+def test_the_headline_and_its_table(search):
+    app = search()
+    for sentence in (
+        "Patience 2 is 2.4× cheaper than tuning, with better test log loss and recall: the "
+        "article's claim holds here.",
+        "Given 30 s each, scouting has the best test log loss: 0.3000, against 0.6500 for tuning "
+        "and 0.4500 for stopping. With scouting, the recorded trials run out before 30 s.",
+        "Means over 200 trial orders,",
+        "By hand, LightGBM: binary, 100 rows, split by hand. 8 trials trained up to 12 rounds, and "
+        "0 failed.",
+    ):
+        assert sentence in plainly(app)
+    assert list(app.table[0].value)[-2:] == ["Test log loss", "Test recall"]
+    assert table(app) == [
+        ["tuning", "3", "0.6000", "0.6500", "40.0%"],  # its third trial is cut at round 6
+        ["stopping", "6", "0.4000", "0.4500", "62.0%"],
+        ["scouting", "8", "0.2000", "0.3000", "80.0%"],
+    ]
+
+
+# Budgets are tried in steps of 2^(1/3) from 30 s. Stopping has 0.4 from 2.98 s on. Scouting has 0.2
+# at 0.744 s and 0.5 a step before, so 0.4 at 0.638 s. With slower rounds, that is 6.43 s.
+@pytest.mark.parametrize(("seconds", "cpu"), [(0.1, "4.7× less"), (1, "2.2× more")])
+def test_the_cpu_that_scouting_needs(search, seconds, cpu):
+    sentence = f"Scouting reaches the validation loss that stopping has by then with {cpu} CPU."
+    assert sentence in plainly(search(rates=ladder(seconds)))
+
+
+def test_a_cap_on_trees_or_trials(search):
+    # Tuning now ends at round 10. Two trials make the usual budget 7.5 s.
+    app = search(trees=10, trials=2)
+    assert "Patience 2 is 2.0× cheaper than tuning up to 10 trees," in plainly(app)
+    assert "Given 7.5 s each" in plainly(app) and [row[1] for row in table(app)] == ["1", "2", "2"]
+
+
+@pytest.mark.parametrize(
+    ("score", "title", "at_budget", "at_the_end"),
+    [
+        ("log loss", "Test log loss", [0.65, 0.45, 0.3], [0.75, 0.45, 0.3]),
+        ("recall", "Test recall", [0.4, 0.62, 0.8], [0.33, 0.62, 0.8]),
+        ("validation", "Validation log loss", [0.6, 0.4, 0.2], [0.7, 0.4, 0.2]),
+    ],
+)
+def test_the_race_draws_the_score_that_it_names(search, score, title, at_budget, at_the_end):
+    data = chart_with(search(score=score), "searches")
+    facts, finishes = facts_of(data), data["finishes"]
+    assert (facts["title"], facts["is_share"]) == (f"{title}, for the CPU spent", score == "recall")
+    assert (facts["budget"], facts["budget_label"], facts["latest"]) == (30, "30 s", 96)
+    assert facts["soonest"] == pytest.approx(30 / 64)
+    assert facts["low"] < min(at_budget + at_the_end) < max(at_budget + at_the_end) < facts["high"]
+    assert rows(finishes, "name", "seconds") == [
+        ["tuning", 96],
+        ["stopping", 40],
+        ["scouting", 3.2],
+    ]
+    assert rows(finishes, "at_budget", "mean") == list(
+        map(list, zip(at_budget, at_the_end, strict=True))
+    )
+    assert rows(data["searches"].query("seconds == 30"), "mean") == [[at_budget[0]], [at_budget[1]]]
+
+
+def test_the_races_line_passes_through_the_tables_figure_at_any_budget(search):
+    # After 12 s tuning has one whole trial. A little more, and it has a better round 2.
+    searches = chart_with(search(budget=14.5), "searches")["searches"]
+    assert rows(searches.query("search == 'tuned' and seconds == 14.5"), "mean") == [[0.45]]
+
+
+def test_the_races_band_runs_from_the_better_orders_to_the_worse(search):
+    # One trial a search: the three trials end at a test loss of 1.0, 0.8 and 0.82.
+    searches = chart_with(search(THREE, LADDER, trials=1), "searches")["searches"]
+    assert rows(searches.query("search == 'tuned'"), "lower", "upper")[-1] == [0.8, 1.0]
+
+
+def test_the_trial_before_the_race(search):
+    data = chart_with(search(), "searches")
+    facts = {"kept": 2, "kept_loss": 0.4, "rounds": 12}
+    assert facts_of(data).items() >= facts.items()
+    assert facts_of(data)["trial_title"] == "One trial overfits: validation log loss"
+    assert rows(data["ends"], "row", "round", "name") == [
+        [0, 12, "tuning ends"],
+        [1, 4, "stopping ends"],
+    ]
+    assert rows(data["trial"], "round", "loss") == [
+        [n, loss] for n, loss in enumerate(VALIDATION, 1)
+    ]
+    assert facts_of(data)["trial_low"] < 0.4 < 0.9 < facts_of(data)["trial_high"] < 1.2
+
+
+def test_one_trial(search):
+    app = search(trial=3)
+    assert table(app, 1)[:2] == [
+        ["tuning", "6", "6", "The time ran out during this trial."],
+        ["stopping", "4", "2", "Out of patience: 2 rounds without a new best."],
+    ]
+    assert [row[:3] for row in table(app, 1)[2:]] == [
+        ["scouting at rate 0.2", "1", "1"],
+        ["scouting at rate 0.1", "1", "1"],
+        ["scouting at rate 0.03", "2", "2"],
+    ]
+    assert app.code[0].value == "depth = 3\nlearning_rate = 0.5"
+    assert labelled(app.selectbox, "Trial").options[:2] == ["1, the winner with stopping", "2"]
+    data = chart_with(app, "curve")
+    assert rows(data["ends"], "round", "name") == [[6, "out of time"], [4, "out of patience"]]
+    assert rows(data["curve"], "round", "loss") == [
+        [n, loss] for n, loss in enumerate(VALIDATION, 1)
+    ]
+    facts = facts_of(data)
+    assert (facts["best"], facts["best_loss"], facts["rounds"]) == (2, 0.4, 12)
+    assert facts["low"] < 0.4 < 0.9 < facts["high"] < 1
+
+
+def test_a_trial_that_never_had_its_turn(search):
+    app = search(trial=7)
+    assert table(app, 1)[1] == ["stopping", "–", "–", "The time ran out before its turn."]
+    assert chart_with(app, "curve")["ends"].empty
+
+
+def test_a_trial_that_was_never_pruned_is_not_marked_so(search):
+    ends = chart_with(search(pruning="usual"), "curve")["ends"]
+    assert ends.name.tolist() == ["drawn tree count", "out of patience"]
+
+
+def test_one_trial_opens_on_the_winner(search):
+    app = search(THREE, LADDER, budget=1000)
+    assert labelled(app.selectbox, "Trial").value == 2 and app.code[0].value.startswith("depth = 2")
+    assert table(app, 1)[0] == ["tuning", "4", "4", "Its tree count was drawn at random."]
+
+
+def test_how_sure(search):
+    # Stopping gains 0.2 on either score, or 0.18 if a search draws only the third trial.
+    app = search(THREE, LADDER, tab="How sure?", budget=1000)
+    loss, recall = (data for _, data in charts(app) if "rows" in data)
+    assert rows(loss["rows"], "name", "value", "low", "high")[0] == ["stopping", -0.2, -0.2, -0.18]
+    assert rows(recall["rows"], "name", "value", "low", "high")[0] == ["stopping", 0.2, 0.18, 0.2]
+    assert rows(loss["rows"], "row", "name", "value")[1] == [1, "scouting", -0.5]
+    assert [
+        (facts["title"], round(facts["error"], 4), facts["is_share"])
+        for facts in map(facts_of, (loss, recall))
+    ] == [("Test log loss, minus tuning's", 0.01, 0), ("Test recall, minus tuning's", 0.03, 1)]
+    assert facts_of(loss)["low"] < -0.5 < 0.01 < facts_of(loss)["high"]
+    assert facts_of(recall)["low"] < -0.03
+    for sentence in (
+        "Stopping: better on average, at -0.2000; one search gives -0.2000 to -0.1800.",
+        "Stopping: better on average, at +20.0%; one search gives +18.0% to +20.0%.",
+        "Each search is given 16.7 min.",
+        "(this one was paper)",
+    ):
+        assert sentence in plainly(app)
+
+
+def test_every_patience(search):
+    # Patience 3 gets past the pause, to round 5. In 6 s there is time for only four rounds.
+    trials = alike(8, validation=[0.9, 0.7, 0.8, 0.8, 0.4, 0.6], monitor=0.5)
+    app = search(trials, tab="Every patience", budget=6)
+    assert (
+        "Patience 3 is enough: with all trials, it comes within 0.1% of the best validation loss. "
+        "Given 6 s, patience 1 finds the lowest."
+    ) in plainly(app)
+    assert "Solid: given 6 s. Dashed: running all 8 trials." in plainly(app)
+    assert sweeps(app, 3) == {
+        "CPU seconds for all trials: 48.0": ([36, 48, 72], None),
+        "Validation log loss: 0.7000": ([0.7, 0.7, 0.7], [0.7, 0.7, 0.4]),
+        "Test log loss: 0.8000": ([0.8, 0.8, 0.8], [0.8, 0.8, 0.5]),
+    }
+
+
+def test_use_it(search):
+    app = search(tab="Use it")
+    for sentence in (
+        "Use this search: scout, then finish. For 40% of the time, train drawn configurations at "
+        "learning rate 0.2 with patience 3. Then train the best of those at 0.1 with patience 20, "
+        "and then the best of those at 0.03 with patience 100. For a plain early-stopping search, "
+        "patience 1 is enough.",
+        "picks trial 1, which patience 100 ends with 2 rounds: test log loss 0.3000 and recall "
+        "80.0%. To refit it on training and validation rows together, use 3 rounds.",
+    ):
+        assert sentence in plainly(app)
+    assert app.code[0].value == "depth = 1\nlearning_rate = 0.03"
+    assert "LIBRARY = 'lightgbm'\nTASK = 'binary'" in app.code[2].value
+    labelled(app.button_group, "Library").set_value("catboost").run()
+    labelled(app.button_group, "Task").set_value("regression").run()
+    assert "LIBRARY = 'catboost'\nTASK = 'regression'" in app.code[2].value
+
+
+def test_all_recordings(open_page, tmp_path, monkeypatch):
+    def recording(title, best_round, scouts):
+        """Patience 100 ends 100 rounds after the best, and tuning after 4,000, or 1,000."""
+        losses = [1 - round_ / 10_000 for round_ in range(1, best_round)] + [0.5] * (
+            4001 - best_round
+        )
+        rates = {rate: alike(4, validation=[scouts], train=0.001, monitor=0) for rate in LADDER}
+        drawn = alike(4, validation=losses, monitor=0)
+        about = {"title": title, "credit": f"by {title.lower()}"}
+        return Source(title, read_recording(write_by_hand(tmp_path / title, drawn, rates, **about)))
+
+    cases = [("A", 100, 0.4), ("B", 700, 0.5), ("C", 3900, 0.99)]
+    sources = {title: recording(title, *case) for title, *case in cases}
+    monkeypatch.setattr(overview, "shipped_recordings", lambda: sources)
+    monkeypatch.setattr(overview, "shipped", sources.get)
+    monkeypatch.setattr(overview, "shipped_title", str)
+    abouts = {title: source.recording.about for title, source in sources.items()}
+    monkeypatch.setattr(overview, "shipped_abouts", lambda: abouts)
+    app = open_page("search", tab="All recordings")
+    assert (
+        "holds on 2 of 3 recordings. If tuning draws 1,000 trees at most, it holds on 1. Patience "
+        "1 is enough for half of them, and patience 100 for 3."
+    ) in plainly(app)
+    assert [row[:4] for row in table(app, 1)] == [
+        ["A", "Holds: 20.0× cheaper", "Holds: 5.0× cheaper", "1"],
+        ["B", "Holds: 5.0× cheaper", "Fails: 1.2× cheaper", "1"],
+        ["C", "Fails: the same CPU", "Fails: 4.0× dearer", "1"],
+    ]
+    assert [row[-1].partition("× ")[2] or row[-1] for row in table(app, 1)] == [
+        "less CPU; test better",
+        "less CPU; test equal",
+        "Never catches up; test worse",
+    ]
+    assert "A: by a B: by b C: by c" in plainly(app)
