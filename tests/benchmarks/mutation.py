@@ -1,144 +1,168 @@
-"""Plants one small fault at a time in the rule, the sweep, the comparison and the advice, and
-counts how many the tests catch. Each fault lives in a forked process, so this needs Unix."""
+"""Plants one small fault at a time, and counts how many the core and page tests catch.
 
-import ast
-import copy
+A clean run first notes which tests call which functions. Each fault then meets the tests that call
+its function, the likeliest to catch it first. It lives in a forked process, so this needs Unix.
+"""
+
+import argparse
+import importlib
 import importlib.machinery
+import multiprocessing
 import os
+import random
+import re
 import signal
 import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import pandas  # noqa: F401 (imported before forking, since it is slow to)
-import pyarrow.parquet  # noqa: F401
 import pytest
 
-TARGETS = {
-    "rule": (["core/stopping.py"], ["stopping"]),
-    "sweep": (["core/sweep.py"], ["stopping"]),
-    "comparison": (
-        sorted(map(str, Path("core/search/compare").glob("[a-z]*.py"))),
-        ["compare", "replay"],
-    ),
-    "advice": (
-        [f"core/logs/{own}.py" for own in ("advice", "recommendation", "diagnosis", "companions")],
-        ["diagnosis", "companions", "advice"],
-    ),
+from .faults import faults_in
+
+SUBJECTS = {
+    "rule": ["core/stopping.py", "core/sweep.py"],
+    "comparison": ["core/search/compare.py", "core/search/decision.py"],
+    "advice": [
+        "core/logs/advice.py",
+        "core/logs/assessment.py",
+        "core/logs/recommendation.py",
+        "core/logs/diagnosis.py",
+        "core/logs/related_series.py",
+    ],
+    "wording": ["core/phrases.py", "core/*/wording.py", "core/network/exercises.py"],
+    "sections": ["pages/sections/*/*.py"],
+    "charts": ["pages/charts/**/*.py"],
 }
-SWAPS = {
-    ast.Add: ast.Sub,
-    ast.Sub: ast.Add,
-    ast.Mult: ast.Div,
-    ast.Div: ast.Mult,
-    ast.FloorDiv: ast.Mult,
-    ast.Lt: ast.GtE,
-    ast.LtE: ast.Gt,
-    ast.Gt: ast.LtE,
-    ast.GtE: ast.Lt,
-    ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
-    ast.Is: ast.IsNot,
-    ast.IsNot: ast.Is,
-    ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-    ast.And: ast.Or,
-    ast.Or: ast.And,
-}
-OPPOSITES = {
-    "min": "max",
-    "max": "min",
-    "argmin": "argmax",
-    "argmax": "argmin",
-    "any": "all",
-    "all": "any",
-}
+TESTS = ["core", "tests/core", "tests/pages"]
+# These run the code in other processes or train for long, and show no figure to anyone.
+LEFT_OUT = ["recorder", "learners", "fuzzing", "sharing"]
+SECONDS_OF_TESTS = 15  # for one fault; a slower test that would have caught it counts for nothing
+FIGURES = re.compile("_figures|_settings")  # these page tests assert most, so they go early
+OPTIONS = ["-q", "--tb=no", "-p", "no:cacheprovider"]
+SLOW_TO_IMPORT = ["altair", "duckdb", "pyarrow.parquet", "sklearn", "streamlit.testing.v1"]
 
 
-def fault(node):
-    """The node with one fault, or None."""
-    changed = copy.deepcopy(node)
-    match changed:
-        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op) if type(op) in SWAPS:
-            changed.op = SWAPS[type(op)]()
-        case ast.Compare(ops=ops):
-            ops[0] = SWAPS[type(ops[0])]()
-        case ast.UnaryOp(op=ast.Not() | ast.USub(), operand=operand):
-            return operand
-        case ast.Constant(value=bool(value)):
-            changed.value = not value
-        case ast.Constant(value=int(value)):
-            changed.value = value + 1
-        case ast.Constant(value=float(value)):
-            changed.value = 2 * value or 1.0
-        case ast.Name(id=name) if name in OPPOSITES:
-            changed.id = OPPOSITES[name]
-        case ast.Attribute(attr=name) if name in OPPOSITES:
-            changed.attr = OPPOSITES[name]
-        case _:
-            return None
-    return changed
+@dataclass
+class Test:
+    name: str
+    seconds: float = 0
+    calls: set = field(default_factory=set)  # each function's file and first line
 
 
-def mutants(path):
-    tree = ast.parse(Path(path).read_text(encoding="utf-8"))
-    # `frozen=True` and `strict=True` guard against mistakes, and change no result.
-    guards = {
-        own.value
-        for own in ast.walk(tree)
-        if isinstance(own, ast.keyword) and own.arg in ("frozen", "strict", "eq", "repr")
-    }
-    for node in ast.walk(tree):
-        if node not in guards and (changed := fault(node)) is not None:
-            yield tree, node, changed
+class CallTracer:
+    """A pytest plugin."""
+
+    def __init__(self):
+        self.tests, self._root = [], f"{Path.cwd()}/"
+
+    def _note_call(self, frame, *_):
+        code = frame.f_code
+        if code.co_filename.startswith((f"{self._root}core", f"{self._root}pages")):
+            path = code.co_filename.removeprefix(self._root)
+            self.tests[-1].calls.add((path, code.co_firstlineno))
+
+    def pytest_runtest_logstart(self, nodeid):
+        self.tests.append(Test(nodeid))
+        threading.settrace(self._note_call)
+        sys.settrace(self._note_call)
+
+    def pytest_runtest_logreport(self, report):
+        self.tests[-1].seconds += report.duration
 
 
-def run_with_fault(path, tree, node, changed, tests):
-    class Plant(ast.NodeTransformer):
-        def visit(self, visited):
-            return changed if visited is node else self.generic_visit(visited)
+@dataclass(eq=False)
+class Selection:
+    """A pytest plugin that runs these tests in this order, and notes the one that fails."""
 
-    code = compile(ast.fix_missing_locations(Plant().visit(tree)), path, "exec")
-    loader = importlib.machinery.SourceFileLoader
+    names: list
+    catchers: object  # a queue to the parent process
+
+    def pytest_runtest_logreport(self, report):
+        if report.failed:
+            self.catchers.put(report.nodeid)
+
+    def pytest_collection_modifyitems(self, items):
+        by_name = {item.nodeid: item for item in items}
+        items[:] = [by_name[name] for name in self.names if name in by_name]
+
+
+def traced_tests():
+    tracer, left_out = CallTracer(), [f"--ignore-glob=*test_{name}.py" for name in LEFT_OUT]
+    assert pytest.main([*OPTIONS, *left_out, *TESTS], [tracer]) == 0, "Mend the tests first."
+    return sorted(
+        tracer.tests, key=lambda test: test.seconds / (5 if FIGURES.search(test.name) else 1)
+    )
+
+
+def tests_for(fault, tests):
+    def reaching(reaches):
+        return [test for test in tests if any(reaches(*call) for call in test.calls)]
+
+    chosen = reaching(lambda path, line: path == fault.path and line in fault.lines)
+    if not fault.lines.start:  # a constant, which its whole folder may use
+        chosen += reaching(lambda path, _: path.startswith(str(Path(fault.path).parent)))
+    names, seconds = {}, 0
+    for test in chosen:
+        if seconds < SECONDS_OF_TESTS and test.name not in names:
+            names[test.name], seconds = None, seconds + test.seconds
+    return list(names)
+
+
+def run_with_fault(fault, names, catchers):
+    code, loader = fault.compiled(), importlib.machinery.SourceFileLoader
     get_code = loader.get_code
-    loader.get_code = lambda self, name: code if self.path.endswith(path) else get_code(self, name)
+    loader.get_code = lambda self, name: (
+        code if self.path.endswith(fault.path) else get_code(self, name)
+    )
     silence = os.open(os.devnull, os.O_WRONLY)
     for stream in 1, 2:
         os.dup2(silence, stream)
-    signal.alarm(60)
-    files = [f"tests/core/test_{own}.py" for own in tests]
-    quick = ["-k", "not between_seeds and not every_cut_run"]  # those two train networks
-    options = ["-xq", "--noconftest", "--tb=no", "-p", "no:cacheprovider", *quick]
-    os._exit(pytest.main([*options, *files]))
+    signal.alarm(8 * SECONDS_OF_TESTS)  # an endless loop is a fault that is caught
+    files = {name.partition("::")[0] for name in names}
+    os._exit(pytest.main([*OPTIONS, "-x", *files], [Selection(names, catchers)]) if names else 0)
 
 
-def main(subjects):
+def survivors(faults, tests):
+    waiting, running, catchers = list(faults), {}, multiprocessing.SimpleQueue()
+    while waiting or running:
+        if waiting and len(running) < os.cpu_count():
+            fault = waiting.pop(0)
+            running[os.fork() or run_with_fault(fault, tests_for(fault, tests), catchers)] = fault
+            continue
+        process, status = os.wait()
+        fault = running.pop(process)
+        if status == 0:
+            yield fault
+        while not catchers.empty():  # the next fault lies close by, so that test goes first
+            catcher = catchers.get()
+            tests = sorted(tests, key=lambda test: test.name != catcher)
+
+
+def main(subjects, sample):
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    # In another process, since this one must not import the project before it forks.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        tests = pool.submit(traced_tests).result()
+    for name in SLOW_TO_IMPORT:
+        importlib.import_module(name)
     for subject in subjects:
-        (paths, tests), running, survivors, count = TARGETS[subject], {}, [], 0
-
-        def reap():
-            pid, status = os.wait()
-            survivors.extend([] if status else [running[pid]])  # noqa: B023
-            del running[pid]  # noqa: B023
-
-        for path in paths:
-            for tree, node, changed in mutants(path):
-                if len(running) == os.cpu_count():
-                    reap()
-                pid = os.fork() or run_with_fault(path, tree, node, changed, tests)
-                running[pid] = (
-                    f"{path}:{node.lineno}:{node.col_offset}: {ast.unparse(changed)[:70]}"
-                )
-                count += 1
-        while running:
-            reap()
-        print(
-            *sorted(survivors),
-            f"{subject}: {count - len(survivors)} of {count} caught",
-            sep="\n",
-            flush=True,
-        )
+        paths = sorted(str(path) for glob in SUBJECTS[subject] for path in Path().glob(glob))
+        faults = [fault for path in paths for fault in faults_in(path)]
+        faults = random.Random(0).sample(faults, min(sample, len(faults))) if sample else faults
+        no_faults = [replace(fault, replacement=fault.node) for fault in faults[::100]]
+        assert len(list(survivors(no_faults, tests))) == len(no_faults), "A sound run fails."
+        missed = 0
+        for fault in survivors(faults, tests):
+            print(fault, flush=True)
+            missed += 1
+        print(f"{subject}: {len(faults) - missed} of {len(faults)} caught", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or TARGETS)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("subjects", nargs="*", default=list(SUBJECTS))
+    parser.add_argument("--sample", type=int, help="plant only so many faults in each subject")
+    main(**vars(parser.parse_args()))
