@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
-from ..network.settings import LIMITS, Settings
+from ..network.settings import LARGEST_SEED, Settings
 
 MOST_ROOMS, MOST_PLAYERS = 200, 500
 IDLE_SECONDS = 3 * 3600
@@ -16,7 +16,7 @@ _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike on a projec
 
 
 def new_seed() -> int:
-    return secrets.randbelow(LIMITS["seed"][1])
+    return secrets.randbelow(LARGEST_SEED)
 
 
 @dataclass(frozen=True)

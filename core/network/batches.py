@@ -31,7 +31,7 @@ def shuffled_batches(
     pairs = list(zip(examples, orders, strict=True))
     rows = np.stack([data.rows.astype(np.int16).take(order) for data, order in pairs], axis=1)
     labels = np.stack([data.labels.astype(np.int8).take(order) for data, order in pairs], axis=1)
-    all_images, one_hot = load_digits()[0], np.eye(CLASSES, dtype=np.float32)
+    all_images, one_hot = load_digits().images, np.eye(CLASSES, dtype=np.float32)
     batches = [slice(start, start + size) for start in range(0, rows.shape[2], size)]
     for epoch_rows, epoch_labels in zip(rows, labels, strict=True):
         images, targets = all_images.take(epoch_rows, 0).mT, one_hot.take(epoch_labels, 0).mT

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +14,13 @@ PIXELS, CLASSES = 64, 10
 CREDIT = "UCI Optical Recognition of Handwritten Digits (Alpaydin and Kaynak), CC BY 4.0"
 
 
+class Digits(NamedTuple):
+    images: np.ndarray  # (1797, 65). The 65th pixel is always 1: its weight is the bias
+    labels: np.ndarray
+
+
 @cache
-def load_digits() -> tuple[np.ndarray, np.ndarray]:
-    """Images (1797, 65) and their digits. The 65th pixel is always 1: its weight is the bias."""
+def load_digits() -> Digits:
     # scikit-learn's own copy, read in place because importing it would slow every cold start.
     package = find_spec("sklearn")
     assert package and package.origin
@@ -23,7 +28,7 @@ def load_digits() -> tuple[np.ndarray, np.ndarray]:
     table = np.loadtxt(file, delimiter=",", dtype=np.uint8)
     images = np.ones((len(table), PIXELS + 1), np.float32)
     images[:, :PIXELS] = table[:, :PIXELS] / 16
-    return images, table[:, PIXELS].astype(np.intp)
+    return Digits(images, table[:, PIXELS].astype(np.intp))
 
 
 @dataclass(frozen=True)
@@ -33,11 +38,11 @@ class Examples:
 
     @property
     def images(self) -> np.ndarray:
-        return load_digits()[0].take(self.rows, axis=0)
+        return load_digits().images.take(self.rows, axis=0)
 
     @property
     def true_labels(self) -> np.ndarray:
-        return load_digits()[1].take(self.rows)
+        return load_digits().labels.take(self.rows)
 
     def mislabelled(self) -> "Examples":
         wrong = self.labels != self.true_labels  # a redraw can hit the true digit
@@ -52,7 +57,7 @@ class Split:
 
 
 def make_split(settings: Settings, seed: int) -> Split:
-    digits = load_digits()[1]
+    digits = load_digits().labels
     sizes = settings.training_images, RECIPES[settings.recipe].validation_size
     divide = _sklearn_rows if settings.recipe == "sklearn" else _lesson_rows
     train, validation, test = divide(digits, *sizes, seed)

@@ -59,4 +59,5 @@ def _logits(snapshots: np.ndarray, examples: Examples) -> Iterator[tuple[slice, 
     size = max(1, _BLOCK_VALUES // (units * len(examples.rows) + 1))
     for start in range(0, len(snapshots), size):
         block = slice(start, start + size)
-        yield block, forward(Weights(snapshots[block]), images)[1]
+        _, logits = forward(Weights(snapshots[block]), images)
+        yield block, logits

@@ -18,11 +18,12 @@ class Recipe:
 
 RECIPES = {"lesson": Recipe(299, 501, nesterov=False), "sklearn": Recipe(300, 500, nesterov=True)}
 TEST_SIZE = 997
+LARGEST_SEED = 999_999
 MOST_PATIENCE = 50  # on the page
 
 # The costliest corner of these ranges takes under 3 s of CPU.
 LIMITS: dict[str, tuple[Any, Any]] = {
-    "seed": (0, 999_999),
+    "seed": (0, LARGEST_SEED),
     "noise": (0, 100),
     "train_size": (50, 800),
     "hidden": (2, 128),

@@ -11,7 +11,7 @@ from ..stopping import Rule
 from .digits import Split, make_split
 from .run import Result, Run, Stoppable, scored_run
 from .scoring import Scores, score
-from .settings import LIMITS, Settings, Watch
+from .settings import LARGEST_SEED, Settings, Watch
 from .training import weights_by_network
 
 MOST_SEEDS = 100
@@ -27,7 +27,7 @@ def stacks(settings: Settings, count: int, largest: int = 25) -> list[list[int]]
     """`count` seeds from `settings.seed` on, in stacks that each take a fraction of a second."""
     by_memory = _STACK_BYTES // (settings.epochs * (settings.hidden * 75 + 10) * 4)
     size = max(1, min(largest, round(largest / settings.effort), by_memory))
-    seeds = [(settings.seed + offset) % (LIMITS["seed"][1] + 1) for offset in range(count)]
+    seeds = [(settings.seed + offset) % (LARGEST_SEED + 1) for offset in range(count)]
     return [seeds[start : start + size] for start in range(0, count, size)]
 
 

@@ -20,6 +20,8 @@ def recording_and_table(name):
         sample=used if used < about.rows else None,
         task=about.task,
     )
-    dataset = load_dataset(Path(os.environ["TABLES"], table["file"]), options, about.seed)
+    dataset = load_dataset(
+        Path(os.environ["TABLES"], table["file"]), options, about.metadata["seed"]
+    )
     assert dataset.fingerprint() == about.metadata["fingerprint"]
     return recording, dataset

@@ -110,7 +110,7 @@ def test_shipped_recordings_are_whole():
     assert len(paths) == 12 and sum(path.stat().st_size for path in paths) < 50e6
     for recording in map(read_recording, paths):
         about = recording.about
-        assert (recording.trials, recording.rounds, about.seed) == (100, 4000, 0)
+        assert (recording.trials, recording.rounds, about.metadata["seed"]) == (100, 4000, 0)
         assert "CC BY 4.0" in about.credit and len(about.metadata["table"]["sha256"]) == 64
         assert Replay(recording).can_run(RECOMMENDED) and min(recording.test_errors.values()) > 0
         space = default_space(about.library, about.task)

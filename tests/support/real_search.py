@@ -25,7 +25,7 @@ class RealTrial:
 
 def learner_for(recording, dataset):
     about = recording.about
-    return learner_class(about.library)(dataset, about.metadata["fixed"], about.seed)
+    return learner_class(about.library)(dataset, about.metadata["fixed"], about.metadata["seed"])
 
 
 def optuna_study(halving):

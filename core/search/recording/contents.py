@@ -27,7 +27,6 @@ class About:
     metric: str  # the watched one
     test_metrics: list[str]  # the watched one is first
     space: Space
-    seed: int
     rows: int
     split: str
     split_rows: SplitRows

@@ -57,7 +57,6 @@ def _about(metadata: dict[str, Any]) -> About:
         metric,
         scored_metrics(task, metric),
         space_from_json(metadata["space"]),
-        int(metadata["seed"]),
         int(table["rows"]),
         str(table["split"])[:200],
         SplitRows(*map(int, table["split_rows"])),

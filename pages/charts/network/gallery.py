@@ -81,7 +81,7 @@ def gallery_layers(top: str) -> list[Layer]:
 @cache
 def _picture(row: int) -> str:
     """At most 1,797 of them, of about 200 bytes each."""
-    pixels = (load_digits()[0][row, :PIXELS].reshape(8, 8) * 255).astype(np.uint8)
+    pixels = (load_digits().images[row, :PIXELS].reshape(8, 8) * 255).astype(np.uint8)
     file = io.BytesIO()
     Image.fromarray(255 - pixels).save(file, "png")
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
