@@ -55,7 +55,7 @@ def test_the_overview_gives_the_readmes_figures(open_page):
     app = open_page("search", tab="All recordings")
     assert (
         "holds on 7 of 12 recordings. If tuning draws 1,000 trees at most, it holds on 0."
-        in words(app)
+        in plainly(app)
     )
     assert app.table[1].value.iloc[0, -1] == "8.6× less CPU; test equal"
 
