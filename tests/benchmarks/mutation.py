@@ -39,9 +39,11 @@ SUBJECTS = {
 TESTS = ["core", "tests/core", "tests/pages"]
 # These run the code in other processes or train for long, and show no figure to anyone.
 LEFT_OUT = ["recorder", "learners", "fuzzing", "sharing"]
-SECONDS_OF_TESTS = 15  # for one fault; a slower test that would have caught it counts for nothing
+SECONDS_OF_TESTS = 12  # for one fault; a later test that would have caught it counts for nothing
 FIGURES = re.compile("_figures|_settings")  # these page tests assert most, so they go early
-OPTIONS = ["-q", "--tb=no", "-p", "no:cacheprovider"]
+# With pytest's own `assert`, it would load a file with doctests itself, and so without the fault.
+OPTIONS = ["-q", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"]
+NOT_PLANTED = 9  # an exit code
 SLOW_TO_IMPORT = ["altair", "duckdb", "pyarrow.parquet", "sklearn", "streamlit.testing.v1"]
 
 
@@ -79,10 +81,16 @@ class Selection:
 
     names: list
     catchers: object  # a queue to the parent process
+    seconds: float = 0
 
     def pytest_runtest_logreport(self, report):
+        self.seconds += report.duration
         if report.failed:
             self.catchers.put(report.nodeid)
+
+    def pytest_runtest_logstart(self):
+        if self.seconds > SECONDS_OF_TESTS:
+            pytest.exit("Out of time", returncode=0)
 
     def pytest_collection_modifyitems(self, items):
         by_name = {item.nodeid: item for item in items}
@@ -104,25 +112,27 @@ def tests_for(fault, tests):
     chosen = reaching(lambda path, line: path == fault.path and line in fault.lines)
     if not fault.lines.start:  # a constant, which its whole folder may use
         chosen += reaching(lambda path, _: path.startswith(str(Path(fault.path).parent)))
-    names, seconds = {}, 0
-    for test in chosen:
-        if seconds < SECONDS_OF_TESTS and test.name not in names:
-            names[test.name], seconds = None, seconds + test.seconds
-    return list(names)
+    return list(dict.fromkeys(test.name for test in chosen))
 
 
 def run_with_fault(fault, names, catchers):
-    code, loader = fault.compiled(), importlib.machinery.SourceFileLoader
+    loader, planted = importlib.machinery.SourceFileLoader, []
     get_code = loader.get_code
-    loader.get_code = lambda self, name: (
-        code if self.path.endswith(fault.path) else get_code(self, name)
-    )
+
+    def get_faulty_code(self, name):
+        if not self.path.endswith(fault.path):
+            return get_code(self, name)
+        planted.append(name)
+        return fault.compiled()
+
+    loader.get_code = get_faulty_code
     silence = os.open(os.devnull, os.O_WRONLY)
     for stream in 1, 2:
         os.dup2(silence, stream)
     signal.alarm(8 * SECONDS_OF_TESTS)  # an endless loop is a fault that is caught
     files = {name.partition("::")[0] for name in names}
-    os._exit(pytest.main([*OPTIONS, "-x", *files], [Selection(names, catchers)]) if names else 0)
+    failed = names and pytest.main([*OPTIONS, "-x", *files], [Selection(names, catchers)])
+    os._exit(NOT_PLANTED if names and not planted else int(bool(failed)))
 
 
 def survivors(faults, tests):
@@ -134,6 +144,7 @@ def survivors(faults, tests):
             continue
         process, status = os.wait()
         fault = running.pop(process)
+        assert os.waitstatus_to_exitcode(status) != NOT_PLANTED, f"Never loaded: {fault}"
         if status == 0:
             yield fault
         while not catchers.empty():  # the next fault lies close by, so that test goes first

@@ -166,6 +166,7 @@ def test_every_patience_on_one_run(learn):
         "loss, with a validation accuracy of 72.0%; patience 1 gives 74.0%. On test they score "
         "85.0% and 70.0%."
     ) in plainly(app)
+    assert chart_with(app, "sweep")["sweep"].patience.tolist() == list(range(1, 11))
     assert "This run only;" in plainly(app) and "One run proves little" in plainly(app)
 
 

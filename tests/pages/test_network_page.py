@@ -91,12 +91,14 @@ def test_the_cross_check(open_page):
 
 
 @pytest.mark.parametrize(
-    ("option", "reply"), [("24 and keeps 19", "Right:"), ("32 and keeps 27", "Not quite:")]
+    ("option", "reply"),
+    [("24 and keeps 19", "check_circle: **Right:"), ("32 and keeps 27", "cancel: **Not quite:")],
 )
 def test_an_exercise_asks_first(open_page, option, reply):
     app = open_page(noise=20, exercise="Exercise 1")
     data = chart_with(app, "gallery")
     assert "stops at" not in words(app) and not app.metric and len(charts(app)) == 1
+    assert labelled(app.button_group, "Exercise").options == ["Exercise 1", "2", "3"]
     assert data["counter"].empty and data["facts"][["kept", "stopped", "best"]].sum().sum() == 0
     labelled(app.button, f"It stops at {option}").click().run()
     assert reply in words(app) and "missing the best at 27" in words(app) and len(app.metric) == 3

@@ -7,6 +7,7 @@ import pytest
 import streamlit as st
 
 from core.network.settings import Settings
+from pages.charts.colours import NO_STOPPING, STOP
 from pages.charts.play import unfolding
 from pages.sections.play import room, solo
 from tests.support.runs import VALIDATION, scripted_run
@@ -82,7 +83,7 @@ def test_a_stop_that_came_too_soon(open_page, trained):
         [4, "To the end", 20, 20],
         [5, "Hindsight", 5, 5],
     ]
-    assert data["lanes"].colour.tolist().count(data["lanes"].colour[0]) == 1
+    assert data["lanes"].colour.tolist() == [STOP] + [NO_STOPPING] * 5
     assert rows(data["stops"], "epoch", "place", "is_mine") == [[4, 0, 1]]
     marks = {"trained": 4, "best": 5, "best_value": 0.5, "checks": 20, "title": "The whole run"}
     assert facts_of(data).items() >= marks.items()
@@ -106,6 +107,7 @@ def test_a_room(open_page, trained):
     host = press(open_page("play"), "Open a room")
     code = host.query_params["room"]
     assert host.code[0].value.endswith(f"/play?room={code}")
+    assert "works only on this computer" in plainly(host)
     players = [press(open_page("play", room=code), f"Stop at {epoch}") for epoch in (4, 4, 7, 18)]
     first_round = trained[-1]
     assert "You stopped at epoch 18." in plainly(players[-1])

@@ -4,10 +4,12 @@ A round takes 1 s, and 1.25 s when it is watched. So tuning's 12 rounds take 12 
 which keeps round 2 and ends at 4, takes 5 s. The usual budget is a quarter of 8 × 15 s, or 30 s.
 """
 
+from dataclasses import replace
+
 import pytest
 
 from core.search.recording import read_recording
-from pages.sections.search import overview
+from pages.sections.search import controls, overview
 from pages.sections.search.source import Source
 from tests.support.recordings import FINISH, LADDER, MIDDLE, SCOUT, THREE, alike, write_by_hand
 
@@ -29,16 +31,13 @@ def ladder(seconds):
 
 
 @pytest.fixture
-def search(open_page, tmp_path):
-    def opened(drawn=DRAWN, rates=None, about=None, **address):
-        path = tmp_path / "hand.parquet"
-        write_by_hand(path, drawn, rates or ladder(0.1), (0.01, 0.03), **about or {})
-        app = labelled(open_page("search").button, "Your own").click().run()
-        app.file_uploader[0].upload("mine.parquet", path.read_bytes()).run()
-        app.query_params.update(
-            {key: str(value) for key, value in ({"patience": 2} | address).items()}
-        )
-        return app.run()
+def search(open_page, tmp_path, monkeypatch):
+    def opened(drawn=DRAWN, rates=None, about=None, failures=None, **address):
+        errors = (0.01, 0.03, 0.05)[: len(drawn[0]["test"])]
+        path = write_by_hand(tmp_path / "hand", drawn, rates or ladder(0.1), errors, **about or {})
+        source = Source("by hand", replace(read_recording(path), failures=failures or {}))
+        monkeypatch.setattr(controls, "shipped", lambda _: source)
+        return open_page("search", **{"patience": 2} | address)
 
     return opened
 
@@ -173,6 +172,30 @@ def test_one_trial_opens_on_the_winner(search):
     app = search(THREE, LADDER, budget=1000)
     assert labelled(app.selectbox, "Trial").value == 2 and app.code[0].value.startswith("depth = 2")
     assert table(app, 1)[0] == ["tuning", "4", "4", "Its tree count was drawn at random."]
+
+
+def test_five_failed_trials_are_named(search):
+    said = plainly(search(failures=dict.fromkeys(range(11, 18), "no leaves")))
+    assert (
+        "and 7 failed." in said and "Trial 15 failed: no leaves" in said and "Trial 16" not in said
+    )
+
+
+def test_a_watched_score_is_drawn_as_its_distance_from_1(search):
+    def with_auc(trials):
+        return [
+            trial | {"test": [[0.7] * len(trial["validation"]), *trial["test"]]} for trial in trials
+        ]
+
+    app = search(
+        with_auc(DRAWN),
+        {rate: with_auc(trials) for rate, trials in ladder(1).items()},
+        {"metric": "auc"},
+        score="validation",
+    )
+    assert facts_of(chart_with(app, "searches"))["title"] == "Validation 1 − AUC, for the CPU spent"
+    assert list(app.table[0].value)[2:] == ["Validation", "Test AUC", "Test log loss"]
+    assert table(app)[1][2:] == ["0.1000", "0.7000", "0.9500"]
 
 
 def test_how_sure(search):

@@ -155,6 +155,7 @@ def test_settings_that_change_nothing_are_not_counted(open_page):
     assert "Set under" not in plainly(app) and "than tuning, " in plainly(app)
     labelled(app.button, "More").click().run()
     assert values(app, "Most trees", "Most trials", "Score") == [4000, 100, "log loss"]
+    assert values(go_to(app, {"trees": "1", "trials": "1"}), "Most trees", "Most trials") == [1, 1]
 
 
 def test_the_budget_slider_shows_the_budget_in_force(open_page):
@@ -184,8 +185,23 @@ def test_what_ifs_are_named_and_undone(open_page):
     )
 
 
+@pytest.mark.parametrize(
+    ("page", "label", "name", "least"),
+    [
+        ("network", "Patience", "patience", 1),
+        ("search", "Patience", "patience", 1),
+        ("your_run", "Patience", "patience", 1),
+        ("your_run", "Curve", "curve", 0),
+    ],
+)
+def test_a_link_can_set_the_least_value(open_page, page, label, name, least):
+    app = open_page(page, **{name: least})
+    assert values(app, label) == [least] and not app.toast
+
+
 def test_clean_and_noisy(open_page):
     app = open_page()
+    assert labelled(app.button, "What if").label == "What if" and "Set under" not in plainly(app)
     assert control(app, "Training labels").options == ["Clean", "Noisy"]
     assert control(app, "Training labels").set_value(20).run().query_params == {"noise": "20"}
 

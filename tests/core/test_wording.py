@@ -1,0 +1,335 @@
+"""The branches of each subject's wording that its page's hand-worked example does not reach."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import advise
+from core.game import wording as about_games
+from core.game.standings import Standing
+from core.logs import wording as about_logs
+from core.logs.choosing import offered
+from core.logs.reading import parse_log, parse_logs
+from core.network import wording as about_runs
+from core.network.exercises import EXERCISES
+from core.network.findings import Change, LongerTraining, PatienceChoices
+from core.network.run import Result
+from core.network.settings import Settings
+from core.network.study import Summary
+from core.phrases import counted, describe_stop, duration
+from core.search import wording as about_searches
+from core.search.compare import Difference, Estimate
+from core.search.decision import Findings
+from core.stopping import Outcome, Rule
+from tests.support.logs import EPOCHS, SCORE, VAL, csv
+from tests.support.recordings import THREE, replay_by_hand
+from tests.support.runs import scripted_run
+
+NAN = float("nan")
+
+
+def test_counts_and_durations():
+    assert [counted(number, "round") for number in (1, 2, 1200)] == [
+        "1 round",
+        "2 rounds",
+        "1,200 rounds",
+    ]
+    assert [duration(seconds) for seconds in (9.94, 10.4, 119, 120, 7199, 7200, 1_800_000)] == [
+        *("9.9 s", "10 s", "119 s", "2.0 min", "120.0 min", "2.0 h", "500.0 h")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "rule", "sentence"),
+    [
+        (
+            Outcome(3, 5, 3, 5),
+            Rule(2),
+            "stops at check 5 and keeps check 3, the best of the whole run.",
+        ),
+        (
+            Outcome(3, 5, 6, 5),
+            Rule(2),
+            "stops at check 5 and keeps check 3, missing the best at 6.",
+        ),
+        (
+            Outcome(3, 5, 5, 5),
+            Rule(2, 0.1),
+            "stops at check 5 and keeps check 3; min_delta hid the best at 5.",
+        ),
+        (
+            Outcome(5, 5, 3, 5),
+            Rule(2, keep_best=False),
+            "stops at check 5 and keeps check 5; the best was at 3.",
+        ),
+        (
+            Outcome(8, None, 8, 9),
+            Rule(2),
+            "never stops: the run ends at check 9 and keeps check 8, the best of the whole run.",
+        ),
+        (Outcome(None, 2, 7, 2), Rule(2), "stops at check 2, with no usable check to keep."),
+        (
+            Outcome(2, 2, None, 2),
+            Rule(2, keep_best=False),
+            "stops at check 2, with no usable check to keep.",
+        ),
+    ],
+)
+def test_what_a_rule_did(outcome, rule, sentence):
+    assert describe_stop(outcome, rule, "check") == f"Patience 2 {sentence}"
+
+
+def test_a_player_beats_hindsight_only_by_a_figure_that_is_shown():
+    def said(player, hindsight):
+        return about_games.against_hindsight(Standing(1, 1, player), Standing(1, 1, hindsight))
+
+    assert said(0.901, 0.9).startswith("Your epoch still scores higher on test")
+    assert said(0.9004, 0.9) == said(0.9, 0.8996) == ""
+    assert "the higher test accuracy wins" in about_games.game_so_far(["in time"])
+
+
+@pytest.mark.parametrize(
+    ("stopped", "kept", "last", "sentence"),
+    [
+        (4, NAN, 0.7, "By then the run had diverged."),
+        (4, 0.7, NAN, "Training to the end would diverge."),
+        (
+            4,
+            0.7,
+            0.709,
+            "Training to the end scores about the same, so stopping saves time, not accuracy.",
+        ),
+        (None, 0.7, 0.691, "Training to the end scores about the same, so stopping saves nothing."),
+    ],
+)
+def test_stopping_against_the_end(stopped, kept, last, sentence):
+    assert (
+        about_runs.against_the_end(Result(Outcome(2, stopped, 2, 4), kept, 0.99, last)) == sentence
+    )
+
+
+def test_watching_the_training_loss_is_judged_at_the_epoch_that_it_keeps():
+    # The training loss is 1, 0.5, 0.33, 0.25 and 0.2, so gains of 0.15 end at epoch 3.
+    run = scripted_run(test=[0.5, 0.9, 0.8] + [0.6] * 5)
+    assert about_runs.verdict(run, Rule(2, 0.15), "training_loss") == (
+        "Patience 2 stops at epoch 5 and keeps epoch 3, missing the lowest training loss at 8. "
+        "Watching validation loss would gain 10.0 points of test accuracy."
+    )
+
+
+@pytest.mark.parametrize(
+    ("noise", "remedy"),
+    [
+        (80, "With 80% of the labels redrawn, there is little to learn."),
+        (79, "Try another learning rate, or more hidden units."),
+    ],
+)
+def test_a_network_that_barely_learns(noise, remedy):
+    run = replace(scripted_run(test=[0.1, 0.15] + [0.12] * 6), settings=Settings(noise=noise))
+    assert about_runs.verdict(run, Rule()) == (
+        "This network barely learns: its best test accuracy is 15.0%, and a guess gets 10%. "
+        f"{remedy}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("test_after", "noise", "ending"),
+    [
+        (0.9, 0, "new data better. Noisy labels give a counterexample."),
+        (0.8, 20, "new data about as well. So this run is no counterexample."),
+        (0.7, 0, "new data worse."),
+    ],
+)
+def test_whether_a_run_is_a_counterexample(test_after, noise, ending):
+    longer = LongerTraining(5, 9, Change(0.5, 0.6), Change(0.8, test_after))
+    assert about_runs.longer_is_better(longer, noise).endswith(ending)
+
+
+def test_loss_and_accuracy_that_agree_and_networks_that_do_not_learn():
+    choices = PatienceChoices(7, 3, Change(0.9, 0.905), Change(0.85, 0.87))
+    assert str(about_runs.loss_against_accuracy(choices)) == (
+        "Here loss and accuracy agree. Patience 7 gives the lowest validation loss, with a "
+        "validation accuracy of 90.0%, about as high as any patience gives. It scores 85.0% "
+        "on test."
+    )
+    assert "much better than a guess" in about_runs.loss_against_accuracy(None).detail
+    summary = Summary(3, (1, 2), 0.5, 0.6, 0, accuracy_kept=0.15, last_below_kept=0, diverged=0)
+    assert (
+        str(about_runs.study_finding(summary))
+        == "These networks barely learn: they score 15.0% on average."
+    )
+
+
+def test_a_run_with_nothing_kept_has_memorised_nothing():
+    run = scripted_run(validation=[NAN] * 8)
+    assert about_runs.figures(run, run.result(Rule(2)))[1].value == "0 of 2"
+
+
+def quizzes(test):
+    """Patience 5 keeps epoch 4 and stops at 9. Patience 10 keeps 12 and stops at 22, of 30."""
+    losses = [0.9, 0.7, 0.8, 0.6] + [0.65] * 7 + [0.5] + [0.7] * 18
+    return [exercise.quiz(scripted_run(losses, test)) for exercise in EXERCISES]
+
+
+def test_the_exercises_explanations():
+    first, second, third = quizzes([0.8] * 11 + [0.805] + [0.7] * 18)
+    assert first.explanation.endswith("it gave up during a pause.")
+    assert (second.right, second.explanation) == (
+        "About the same",
+        "Patience 5 stops at epoch 9 and keeps epoch 4, missing the best at 12. For 13 more "
+        "epochs, the validation loss is lower and test accuracy goes from 80.0% to 80.5%.",
+    )
+    assert third.right == "Lower, by a point or more"
+    assert third.explanation.startswith(
+        "It costs 8 more epochs, and test accuracy goes from 80.5% to 70.0%."
+    )
+    assert str(third.reply_to("About the same")).startswith(
+        "Not quite: lower, by a point or more. You said: about the same. It costs 8"
+    )
+    assert [(exercise.noise, exercise.patience) for exercise in EXERCISES] == [
+        (20, 5),
+        (20, 10),
+        (0, 10),
+    ]
+
+
+def test_the_exercises_on_a_seed_where_five_is_enough():
+    run = scripted_run([0.9, 0.5] + [0.7] * 18, [0.8] * 20)
+    first, second, _ = (exercise.quiz(run) for exercise in EXERCISES)
+    assert first.explanation.endswith("On this seed, five was enough.")
+    assert second.explanation == "Patience 5 kept the same epoch, so 5 more epochs bought nothing."
+
+
+def test_a_logs_report():
+    report = repr(advise({"epoch": EPOCHS, "val_accuracy": SCORE}, 2)).splitlines()
+    assert (
+        report[0] == "Read JSON: 12 checks of val_accuracy (epoch 0 to epoch 11). Higher is better."
+    )
+    assert report[5:8] == [
+        "  kept: check 3, 0.5 (epoch 2)",
+        "  stopped: check 5, 0.45 (epoch 4)",
+        "  best: check 6, 0.6 (epoch 5)",
+    ]
+    assert "  kept: check 3, 0.5" in repr(advise(VAL, 2)).splitlines()
+
+
+def test_a_rule_that_keeps_nothing_claims_no_saving():
+    assert about_logs.effect(advise([NAN, NAN, 1.0], 2, direction="min")) == (
+        "Patience 2 stops at check 2, with no usable check to keep."
+    )
+
+
+def test_two_runs():
+    advice = advise([{"val_loss": VAL}, {"val_loss": VAL}])
+    assert about_logs.recommendation(advice).detail.startswith("Recommended across 2 runs;")
+    assert about_logs.understood(advice).endswith("the first of 2 runs. Lower is better.")
+    assert about_logs.how_to_read_the_sweep(2).startswith("Means over 2 runs")
+    assert advice.cautions[-1].startswith("There are several runs (2).")
+
+
+@pytest.mark.parametrize(
+    ("unreadable", "last"), [(20, "'19' is left out."), (21, "1 more runs are left out.")]
+)
+def test_twenty_runs_that_are_left_out_are_named_and_the_rest_are_counted(unreadable, last):
+    files = [
+        ("good", csv({"val_loss": VAL}).encode()),
+        *((str(n), b"words") for n in range(unreadable)),
+    ]
+    cautions = advise(parse_logs(files)).cautions
+    assert len(cautions) == unreadable and cautions[-1].startswith(last)
+
+
+def test_an_earlier_stop_names_its_rule_and_a_turn_for_the_worse():
+    def detail(values):
+        printed = "".join(f"Epoch {n}/50\nval_loss: {value}\n" for n, value in enumerate(values, 1))
+        return about_logs.diagnosis(advise(parse_log(printed.encode())).review).detail
+
+    assert detail([0.9, 0.5, 0.6, 0.7, 0.8]).startswith(
+        "Patience 3 on val_loss ends it exactly here. It had begun to get worse after check 2. The"
+    )
+    assert detail([0.9, 0.5, 0.4998, 0.4996, 0.4994]).startswith(
+        "Patience 3 and min_delta 0.001 on val_loss ends it exactly here. The log"
+    )
+
+
+def test_a_run_that_blew_up_is_told_to_lower_its_learning_rate():
+    assert (
+        "A lower learning rate may do more than any patience."
+        in advise({"val_loss": [3, 2, 1e9]}).cautions[0]
+    )
+
+
+def test_of_two_drops_that_helped_the_one_that_needs_more_patience_is_named():
+    log = {"val_loss": [1, 2, 2, 0.9, 2, 2, 2, 0.8], "lr": np.repeat([0.1, 0.01, 0.001], [3, 4, 1])}
+    assert advise(log, 3).cautions[-1] == (
+        "The learning rate drops at check 8, and that helped. It takes patience 4 to get there, so "
+        "3 does not last long enough."
+    )
+
+
+def test_a_curves_name_keeps_the_end_of_a_long_run_name():
+    long, short = "x" * 40 + "z", "y" * 40
+    log = parse_logs([(name, csv({"val_loss": VAL}).encode()) for name in (long, short)])
+    assert about_logs.curve_names(offered(log)) == [
+        f"val_loss (…{'x' * 37}z)",
+        f"val_loss ({short})",
+    ]
+    assert about_logs.curve_names(parse_log(csv({"val_loss": VAL}).encode())) == ["val_loss"]
+
+
+def test_a_score_has_four_significant_digits():
+    scores = [
+        about_searches.score("rmse", value) for value in (0, 0.012341, 37.704, 132_000.4, 1e-9)
+    ]
+    assert scores == ["0.000", "0.01234", "37.70", "132,000", "0.00000000"]
+
+
+def test_a_recording_of_a_sample_says_so(tmp_path):
+    table = {"rows": 5000, "split": "by hand", "split_rows": [60, 20, 20]}
+    recording = replay_by_hand(tmp_path, THREE, table=table).recording
+    assert "binary, 100 of 5,000 rows," in about_searches.describe_recording(recording)
+
+
+def stopping_that_is(times_cheaper):
+    return Difference(Estimate(times_cheaper, 0, 0, "better"), {})
+
+
+def test_a_ratio_that_rounds_to_1_is_the_same_cpu():
+    said = [about_searches.claim_in_short(stopping_that_is(ratio)) for ratio in (1.04, 0.96, 0.951)]
+    assert said == ["Fails: the same CPU", "Fails: the same CPU", "Fails: 1.1× dearer"]
+
+
+def test_the_overview_of_searches_that_scouting_does_not_help():
+    findings = [
+        Findings(stopping_that_is(3), stopping_that_is(1), patience, 0.5, "worse")
+        for patience in (500, 3, 100, 101)
+    ]
+    assert about_searches.scouting_in_short(findings[0]) == "2.0× more CPU; test worse"
+    assert about_searches.overview(findings).detail.endswith(
+        "Patience 100 is enough for half of them, and patience 100 for 2."
+    )
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words"),
+    [
+        ("worse", "worse on average, at +0.0200;"),
+        ("no difference that can be told", "+0.0200 is within the test set's error;"),
+    ],
+)
+def test_a_gap_that_is_no_gain(verdict, words):
+    said = about_searches.describe_estimate(Estimate(0.02, -0.01, 0.03, verdict), "log_loss", 0.5)
+    assert said == f"{words} one search gives -0.0100 to +0.0300."
+
+
+def test_how_a_table_was_read():
+    table = {
+        "split_rows": [6000, 20, 30],
+        "classes": list("abc"),
+        "features": list("wxyz"),
+        "categories": ["x"],
+    }
+    assert about_searches.describe_table(table, "multiclass") == (
+        "6,000 / 20 / 30 rows to train, validate and test. 3 classes. 4 features; categories: 'x'."
+    )
