@@ -172,3 +172,19 @@ def test_the_races_axes(drawn):
     # The trial is drawn to its later end, and up to one and a half times its first loss.
     assert facts["rounds"] == 4 and ends(facts, "trial_") == (0.84, 3.624)
     assert drawn(race, "show_race", example, lines, 0.6, {})[0]["soonest"] == 0.3
+
+
+def test_a_thinned_curve_keeps_the_checks_that_are_marked():
+    values = np.linspace(1, 2, 100_000)
+    outcome = Outcome(kept=12_345, stopped=23_456, best=34_567, trained=23_456)
+    _, frames = stopping_data([Line("", "", values)], History(values), outcome)
+    checks = set(frames["curves"].check)
+    assert {12_345, 23_456, 34_567} < checks and len(checks) < 1000
+
+
+@pytest.mark.parametrize(("largest", "scale"), [(60, "linear"), (61, "log")])
+def test_a_long_sweep_has_a_log_scale(monkeypatch, largest, scale):
+    specs = []
+    monkeypatch.setattr(sweep, "show", lambda spec, *_: specs.append(spec))
+    sweep.show_sweep("", "", "", np.array([1, 2, 3, largest]), 1, np.ones(4))
+    assert specs[0]["layer"][1]["encoding"]["x"]["scale"]["type"] == scale

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -129,9 +130,12 @@ def _pruned(result: StageResult, halving: Halving, ends: np.ndarray) -> StageRes
         so_far = index.curves.at(index.curves.validation_loss, reaching, best)
         for trial, loss in zip(reaching.tolist(), so_far.tolist(), strict=True):
             losses[trial].append(loss)
-    verdicts = [halving.prune(losses[trial] for trial in order) for order in result.trials.tolist()]
-    last_rungs, cut_offs = np.moveaxis(np.array(verdicts), 2, 0)
-    pruned_at = np.array([*rungs, 0])[last_rungs.astype(int)]
+    by_search = (
+        halving.prune(losses[trial] for trial in order) for order in result.trials.tolist()
+    )
+    verdicts = np.fromiter(chain.from_iterable(by_search), [("rung", int), ("cut_off", float)])
+    verdicts = verdicts.reshape(result.trials.shape)
+    pruned_at = np.array([*rungs, 0])[verdicts["rung"]]
     ended = np.where(pruned_at, pruned_at, result.ended)
     return replace(
         result,
@@ -139,5 +143,5 @@ def _pruned(result: StageResult, halving: Halving, ends: np.ndarray) -> StageRes
         kept=np.where(pruned_at, 0, result.kept),
         seconds=index.seconds(result.trials, ended, watched=True),
         validation_loss=np.where(pruned_at, np.inf, result.validation_loss),
-        cut_offs=cut_offs,
+        cut_offs=verdicts["cut_off"],
     )
