@@ -87,8 +87,10 @@ def choose(
         looks["index"] = None if shown is None else options.index(shown)
     else:
         looks["value" if widget == st.select_slider else "default"] = shown
-    tied = _tied(setting, label, shown, [name_of(option) for option in options], changes)
-    widget(label, options, format_func=name_of, **tied, **looks)
+    # Streamlit keeps `format_func` for the whole visit, and `name_of` may hold on to a recording.
+    names = {option: name_of(option) for option in options}
+    tied = _tied(setting, label, shown, list(names.values()), changes)
+    widget(label, options, format_func=names.get, **tied, **looks)
 
 
 def tabs(setting: Choice) -> Sequence[Any]:

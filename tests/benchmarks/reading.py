@@ -63,7 +63,8 @@ def table(size, **options):
 ORDINARY = {
     "Keras, with progress bars": lambda size: filled(size, keras_epoch),
     "XGBoost": lambda size: filled(
-        size, lambda n: f"[{n}]\tvalidation_0-rmse:{value():.5f}\tvalidation_1-rmse:{value():.5f}\n"
+        size,
+        lambda n: f"[{n}]\tvalidation_0-rmse:{1 / n:.5f}\tvalidation_1-rmse:{1 + value():.5f}\n",
     ),
     "Transformers": lambda size: filled(size, transformers_line),
     "own loop": lambda size: filled(size, loop_line),

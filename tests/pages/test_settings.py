@@ -1,7 +1,12 @@
 """A setting is in view while it is in force, and goes when its owner goes."""
 
+import gc
+import weakref
+
 import pytest
 
+from pages.sections.search import source
+from tests.support.tour import TAB_NAMES
 from tests.support.uploads import NO_LOG, logs, recordings
 
 from .conftest import labelled, plainly
@@ -89,6 +94,22 @@ def test_closing_a_log_frees_it_and_its_settings(open_page):
     control(app, "Patience").set_value(2).run()
     labelled(app.button, "Close keras").click().run()
     assert app.query_params == {} and not app.button and "An example" in plainly(app)
+
+
+@pytest.mark.parametrize("tab", TAB_NAMES)
+def test_no_control_holds_on_to_a_recording_that_was_closed(open_page, monkeypatch, tab):
+    read, parse = [], source.parse_recording
+
+    def parse_and_note(*given):
+        read.append(weakref.ref(recording := parse(*given)))
+        return recording
+
+    monkeypatch.setattr(source, "parse_recording", parse_and_note)
+    app = upload(open_page("search", tab=tab), "binary.parquet")
+    labelled(app.button, "More").click().run()
+    labelled(app.button, "Close").click().run()
+    gc.collect()
+    assert [recording() for recording in read] == [None]
 
 
 def test_a_warm_up_cannot_be_set_past_the_curve(open_page):
