@@ -309,6 +309,11 @@ def test_the_decision(three):
     )
 
 
+def test_a_refit_grows_with_the_validation_rows_and_not_the_test_rows(tmp_path):
+    table = {"rows": 100, "split": "by hand", "split_rows": [40, 40, 20]}
+    assert decide(replay_by_hand(tmp_path, THREE, LADDER, table=table)).winner.refit_rounds == 8
+
+
 def test_scouting_is_not_recommended_where_it_loses_or_was_not_recorded(tmp_path):
     poor = {rate: [curve([0.99])] * 3 for rate in LADDER}
     for ladder in poor, None:

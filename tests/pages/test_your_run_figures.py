@@ -60,7 +60,7 @@ def test_the_table_of_marks(paste):
 
 def test_the_chart(paste):
     data = chart_with(paste(TABLE, patience=2), "curves")
-    marks = {"kept": 3, "stopped": 5, "trained": 5, "best": 6, "checks": 12, "warm_up": 0}
+    marks = {"kept": 3, "stopped": 5, "trained": 5, "best": 6, "checks": 12, "complete": 1}
     values = {"kept_value": 0.5, "last_value": 0.55, "best_value": 0.4, "metric": "val_loss"}
     assert facts_of(data).items() >= (marks | values).items()
     assert data["curves"].groupby("label").value.apply(list).to_dict() == {
