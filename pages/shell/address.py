@@ -125,9 +125,8 @@ def at_page(page: str) -> Iterator[None]:
         visit.page, visit.addresses[page], visit.notice = page, in_browser, None
     visit.has_acted = False
     yield
-    if (
-        left_in_mid_change
-    ):  # the browser has then put the last page's settings after this one's path
+    if left_in_mid_change:
+        # The browser may have put the last page's settings after this one's path.
         st.query_params.from_dict(visit.address)
     if visit.unusable:
         given = listed([f"{name}={text}" for name, text in visit.unusable.items()])
