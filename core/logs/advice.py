@@ -94,8 +94,6 @@ def advise(
     recommended = max(recommend([review.history for review in reviews]), past_every_drop)
     within = [max(round(recommended / RANGE), past_every_drop, 1), round(recommended * RANGE)]
     rule = replace(rule, patience=patience or recommended)
-    if reviews[0].diagnosis.earlier_stop:
-        series = replace(series, ended_early=True)
     return Advice(
         reviews, runs.left_out, rule, recommended, within, lines_for(series, rule, library)
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..stopping import History, Outcome, Rule, apply_rule, value_at
 from .diagnosis import Diagnosis, diagnose
+from .ending import Ending, ending_of
 from .lines import Lines
 from .related_series import Disagreement, Drop, disagreement, learning_rate_drops, training_curve
 from .series import Series
@@ -22,18 +23,20 @@ class Review:
     training: np.ndarray | None  # at the same checks
     drops: list[Drop]
     disagreement: Disagreement | None
+    ending: Ending
     diagnosis: Diagnosis
 
 
 def review_run(series: Series, history: History, run: Sequence[Series]) -> Review:
-    training = training_curve(run, series)
+    training, ending = training_curve(run, series), ending_of(series)
     return Review(
         series,
         history,
         training,
         learning_rate_drops(run, series, history),
         disagreement(run, series, history),
-        diagnose(series, history, run, training),
+        ending,
+        diagnose(history, ending, training),
     )
 
 

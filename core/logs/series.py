@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..files.tables import MOST_COLUMNS
 from ..stopping import Rule
 from .names import Meaning, position_unit
+from .stated import Stated
 
 MOST_CELLS = 5_000_000
 MOST_LINES = 1_200_000
@@ -52,8 +53,7 @@ class Series:
     library: str | None = None
     maximize: bool | None = None
     stopped_on: bool = False  # this is the curve that the library's own early stopping watches
-    planned: int | None = None  # the epochs or rounds that the run was given
-    ended_early: bool | None = None
+    stated: Stated = field(default_factory=Stated)
     saved_rule: SavedRule | None = None
     meaning: Meaning = field(default_factory=Meaning)  # filled in by `frameworks.interpret`
 

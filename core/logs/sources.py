@@ -13,6 +13,7 @@ from . import frameworks
 from .formats.json_log import read_document
 from .reading import parse_log, read_log
 from .series import Series
+from .stated import Stated
 
 _NO_LOG = (
     "A log is a path, a dictionary of lists, a DataFrame, a Keras History, a list of numbers, "
@@ -70,17 +71,15 @@ def _plain(node: Any) -> Any:
     return [_plain(child) for child in node] if hasattr(node, "__len__") else None
 
 
-def _document(log: Any, **stated: Any) -> list[Series]:
-    found = [replace(series, **stated) for series in read_document(_plain(log))]
+def _document(log: Any, **known: Any) -> list[Series]:
+    found = [replace(series, **known) for series in read_document(_plain(log))]
     if not found:
         raise InputError("The log holds no series of numbers, such as a loss for each epoch.")
     return frameworks.interpret(found)
 
 
 def _keras_history(log: Any) -> list[Series]:
+    """`fit` returns it, so the training has finished."""
     planned, done = (getattr(log, "params", None) or {}).get("epochs"), getattr(log, "epoch", None)
-    if planned and done:
-        return _document(
-            log.history, library="Keras", planned=planned, ended_early=done[-1] + 1 < planned
-        )
-    return _document(log.history, library="Keras")
+    stated = Stated(planned, reached=done[-1] + 1, ending="finished") if done else Stated()
+    return _document(log.history, library="Keras", stated=stated)

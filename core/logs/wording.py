@@ -9,7 +9,7 @@ from ..errors import listed
 from ..phrases import Finding, counted, describe_stop
 from ..stopping import Rule, value_at
 from .assessment import Assessment, Review
-from .diagnosis import has_gaps
+from .pace import has_gaps
 from .series import Series
 from .shapes import never_worsens
 
@@ -56,15 +56,10 @@ def diagnosis(review: Review) -> Finding:
     verdict, values, label = review.diagnosis, review.series.values, review.series.label
     check, at_best, last = verdict.check, value_at(values, verdict.check), values[-1]
     from_best = f"{label} goes from {at_best:.4g} there to {last:.4g} at the end"
-    if stop := verdict.earlier_stop:
-        gain = f" and min_delta {stop.min_delta:g}" if stop.min_delta else ""
-        turned = f" It had begun to get worse after check {check:,}." if verdict.worsens else ""
+    if verdict.kind == "already stopped early":
         return Finding(
-            "This run was already stopped early."
-            if review.series.ended_early
-            else "This run looks already stopped early.",
-            f"Patience {stop.patience:,}{gain} on {stop.label} ends it exactly here.{turned} The "
-            "log cannot show what a longer patience would have found.",
+            "This run was already stopped early.",
+            "The log cannot show what a longer patience would have found.",
         )
     if verdict.kind == "diverged":
         if not check:

@@ -172,57 +172,13 @@ U = falling(20) + np.linspace(0.56, 0.9, 80).tolist()
             "This run levels off from check 3.",
         ),
         ({"val_loss": [1 + 0.5**n for n in range(100)]}, "This run levels off from check 8."),
-        ({"val_loss": U[:25]}, "This run looks already stopped early."),
-        ({"val_loss": U[:30]}, "This run looks already stopped early."),
-        ({"val_loss": U[:33]}, "This run looks already stopped early."),
+        ({"val_loss": U[:25]}, "This run overfits after check 20."),
         ({"val_loss": U[:40]}, "This run overfits after check 20."),
         ({"val_loss": U[:77]}, "This run overfits after check 20."),
     ],
 )
 def test_the_diagnosis(log, headline):
     assert say.diagnosis(advise(log).review).headline == headline
-
-
-def keras_printed(values, planned):
-    return parse_log(
-        "".join(f"Epoch {n}/{planned}\nval_loss: {v}\n" for n, v in enumerate(values, 1)).encode()
-    )
-
-
-def test_which_rule_would_explain_the_end():
-    def explained(log):
-        stop = advise(log).review.diagnosis.earlier_stop
-        return stop and (stop.label, stop.patience, stop.min_delta)
-
-    assert explained({"val_loss": U[:25]}) == ("val_loss", 5, 0)
-    assert explained({"val_loss": falling(25), "val_acc": [2 - loss for loss in U[:25]]}) == (
-        "val_acc",
-        5,
-        0,
-    )
-    assert explained({"val_loss": falling(22), "val_acc": [2 - loss for loss in U[:22]]}) is None
-    assert (
-        explained({"val_loss": [3, 4, 4, 4, 2, 3, 3]}) is None
-    )  # patience 2 would have ended it sooner
-    assert explained(keras_printed(U[:25], 25)) is None
-    assert explained(keras_printed(U[:50], 200)) == ("val_loss", 30, 0)
-    assert explained(keras_printed([0.9, 0.5, 0.4998, 0.4996, 0.4994], 50)) == (
-        "val_loss",
-        3,
-        0.001,
-    )
-
-
-def test_a_run_that_was_stopped_is_not_called_whole():
-    advice = advise({"val_loss": U[:25]}, patience=5)
-    assert "the best that this log shows" in repr(advice) and "whole run" not in repr(advice)
-    assert "cannot show what a longer patience" in advice.explanation
-
-
-def test_nearly_every_cut_run_is_told():
-    curves = [trained.validation.loss for trained in study(Settings(epochs=60), 30)]
-    cut = [curve[: core.early_stop(curve, 5).trained] for curve in curves]
-    assert sum(advise(curve).diagnosis == "already stopped early" for curve in cut) >= 29
 
 
 def test_no_advice_ends_a_run_before_a_drop_that_helped():
@@ -267,10 +223,7 @@ def test_cautions_cover_every_run():
         advise([{"val_loss": curve} for curve in (U, falling(20), U[:25], [1, NAN])]).cautions
     )
     assert "In 'run 2': The curve was still improving" in said
-    assert (
-        "In 'run 3': The run looks already stopped" in said
-        and "In 'run 4': Some checks are not finite" in said
-    )
+    assert "In 'run 4': Some checks are not finite" in said
     assert advise([U, U[:25]], across_runs=False).runs == ["value (run 1)"]
 
 

@@ -1,29 +1,15 @@
 """Each threshold of the diagnosis, from just above it and just below."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from core import advise
-from core.logs.diagnosis import has_gaps
+from core.logs.pace import has_gaps
 from core.logs.series import Series
 
 
-def keras_history(planned=None, **curves):
-    """By default it ran as long as planned, so no earlier stop is suspected."""
-    epochs = len(next(iter(curves.values())))
-    params = {"epochs": planned or epochs}
-    return SimpleNamespace(history=curves, params=params, epoch=list(range(epochs)))
-
-
 def kind(**curves):
-    return advise(keras_history(**curves)).diagnosis
-
-
-def earlier_stop(log):
-    stop = advise(log).review.diagnosis.earlier_stop
-    return stop and (stop.label, stop.patience, stop.min_delta)
+    return advise(curves).diagnosis
 
 
 def best_before_the_last(waited, checks):
@@ -87,66 +73,20 @@ def test_short_curves_and_short_rises(losses, diagnosis):
 
 
 def test_one_check_after_the_warm_up_has_no_trend():
-    assert advise(keras_history(val_loss=[3, 2, 1]), warm_up=2).diagnosis == "levels off"
+    assert advise({"val_loss": [3, 2, 1]}, warm_up=2).diagnosis == "levels off"
 
 
 @pytest.mark.parametrize(("end", "diagnosis"), [(2.11, "diverged"), (2.09, "overfits")])
 def test_it_is_no_overfitting_if_training_worsens_by_a_twentieth(end, diagnosis):
     # The mean over the last quarter of the 80 checks since the best is `end`.
     training = [9] * 19 + [2] + [0] * 60 + [end + 0.4] * 4 + [end - 0.1] * 16
-    advice = advise(keras_history(val_loss=best_before_the_last(80, 100), loss=training))
+    advice = advise({"val_loss": best_before_the_last(80, 100), "loss": training})
     assert advice.diagnosis == diagnosis
     assert ("gets worse too" in advice.explanation) == (diagnosis == "diverged")
 
 
 def test_a_blow_up_says_nothing_of_the_training_curve():
     assert "training" not in advise({"val_loss": [2, 1, 1e30]}).explanation
-
-
-def test_only_a_usual_patience_explains_a_run_that_is_mostly_waiting():
-    tried = [*range(1, 60), 100, 101, 150, 200, 250, 300, 350, 500, 1000]
-    assert [
-        patience for patience in tried if earlier_stop({"val_loss": [1] + [1.5] * patience})
-    ] == [
-        *(2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 100, 150, 200, 250, 300, 500, 1000)
-    ]
-
-
-@pytest.mark.parametrize(
-    ("checks", "waited", "is_told"),
-    [
-        (20, 10, True),  # a multiple of ten may be the plan, so the patience must be short
-        (10, 5, True),
-        (10, 6, False),
-        (30, 12, False),
-        (190, 12, False),
-        (50, 5, False),  # a multiple of fifty surely is
-        (250, 12, False),
-        (210, 12, True),
-        (33, 16, True),  # nobody plans 33, so any patience up to half of it will do
-        (33, 17, False),
-        (33, 1, False),
-    ],
-)
-def test_a_round_length_was_probably_planned(checks, waited, is_told):
-    found = earlier_stop({"val_loss": best_before_the_last(waited, checks)})
-    assert found == (("val_loss", waited, 0) if is_told else None)
-
-
-def test_another_curve_explains_it_only_with_a_rounder_patience():
-    def explains(waited, **before_it):
-        scores = [1 - loss / 3 for loss in best_before_the_last(waited, 27)]
-        return earlier_stop({"val_loss": np.linspace(2, 1, 27), **before_it, "val_acc": scores})
-
-    assert [patience for patience in range(1, 13) if explains(patience)] == [3, 5, 10, 12]
-    falling = np.linspace(2, 1, 27)
-    assert explains(5, val_mae=falling) and not explains(5, val_mae=falling, val_mse=falling)
-
-
-@pytest.mark.parametrize("delta", [1e-4, 1e-3, 1e-2])
-def test_a_usual_min_delta_explains_a_run_that_ended_before_its_plan(delta):
-    losses = [0.9, *(0.5 - share * delta for share in (0, 0.3, 0.6, 0.9))]
-    assert earlier_stop(keras_history(50, val_loss=losses)) == ("val_loss", 3, delta)
 
 
 def steps_with(gap, times, checks):

@@ -233,10 +233,6 @@ def test_patience_3_and_a_warm_up_of_2_checks_in_each_librarys_unit(log, library
     assert lines.patience == patience and [part for part in wanted if part not in lines.code] == []
 
 
-def test_a_run_that_was_stopped_gets_room_for_a_longer_patience():
-    assert "epochs=36,  # put your own limit" in advise({"loss": TRAIN, "val_loss": VAL}).lines.code
-
-
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_a_metrics_name_stays_a_string(library):
     name = 'val_loss\')\nimport os  # """ {0}'

@@ -240,19 +240,6 @@ def test_twenty_runs_that_are_left_out_are_named_and_the_rest_are_counted(unread
     assert len(cautions) == unreadable and cautions[-1].startswith(last)
 
 
-def test_an_earlier_stop_names_its_rule_and_a_turn_for_the_worse():
-    def detail(values):
-        printed = "".join(f"Epoch {n}/50\nval_loss: {value}\n" for n, value in enumerate(values, 1))
-        return about_logs.diagnosis(advise(parse_log(printed.encode())).review).detail
-
-    assert detail([0.9, 0.5, 0.6, 0.7, 0.8]).startswith(
-        "Patience 3 on val_loss ends it exactly here. It had begun to get worse after check 2. The"
-    )
-    assert detail([0.9, 0.5, 0.4998, 0.4996, 0.4994]).startswith(
-        "Patience 3 and min_delta 0.001 on val_loss ends it exactly here. The log"
-    )
-
-
 def test_a_run_that_blew_up_is_told_to_lower_its_learning_rate():
     assert (
         "A lower learning rate may do more than any patience."

@@ -8,9 +8,11 @@ from typing import Any
 from ...errors import InputError
 from .. import notes
 from ..series import Series, check_counts
+from ..stated import Stated
 from .json_tables import json_tables
 from .notebook import read_notebook
 from .table_series import series_of
+from .trainer_state import with_trainer_state
 
 # From the first character on, or below a few lines of title or a pasted code fence.
 _START = re.compile(
@@ -38,21 +40,9 @@ def read_json(text: str) -> list[Series] | None:
 
 
 def read_document(document: Any) -> list[Series]:
-    stated = _trainers_plan(document)
-    found = [series for table in json_tables(document) for series in series_of(table)]
-    return [replace(series, form="JSON", **stated) for series in found]
-
-
-def _trainers_plan(document: Any) -> dict[str, Any]:
-    """trainer_state.json says how far the run was to go."""
-    match document:
-        case {
-            "num_train_epochs": float(epochs),
-            "max_steps": float(most),
-            "global_step": float(done),
-        } if 0 < epochs < 1e6:
-            return {"library": "Transformers", "planned": round(epochs), "ended_early": done < most}
-    return {}
+    tables = json_tables(document)
+    found = [replace(series, form="JSON") for table in tables for series in series_of(table)]
+    return with_trainer_state(found, document)
 
 
 def _parse(text: str) -> tuple[Any, bool] | None:
@@ -112,18 +102,15 @@ def _catboost(document: dict[str, Any]) -> list[Series]:
     )
     watched = "/".join(listed("test_sets", str)[-1:] or ["test"]) + "/" + "".join(names["test"][:1])
 
-    planned, last = (
-        document["meta"].get("iteration_count"),
-        records[-1].get("iteration") if records else None,
-    )
-    ended_early = (
-        last + 1 < planned if isinstance(planned, float) and isinstance(last, float) else None
-    )
+    # The file is written as training goes, so its plan says nothing of how the run ended.
+    planned = document["meta"].get("iteration_count")
+    is_a_count = isinstance(planned, float) and 0 < planned < 1e9
+    stated = Stated(int(planned), "round") if is_a_count else Stated()
 
-    def stated(series: Series) -> Series:
+    def described(series: Series) -> Series:
         direction = directions.get(series.label.partition("/")[2])
         maximize = direction == "Max" if direction in ("Min", "Max") else None
-        series = replace(series, library="CatBoost", ended_early=ended_early)
+        series = replace(series, library="CatBoost", stated=stated)
         return replace(series, maximize=maximize, stopped_on=series.label == watched)
 
-    return [stated(series) for series in found]
+    return [described(series) for series in found]

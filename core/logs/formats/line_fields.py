@@ -61,9 +61,7 @@ class Line:
     """Where the numbers stand, so that this serves for every line of the same shape."""
 
     fields: list[Field] = field(default_factory=list)
-    counters: dict[str, Span] = field(
-        default_factory=dict
-    )  # epoch, step, round, batch, run, planned
+    counters: dict[str, Span] = field(default_factory=dict)  # epoch, step, round, batch, run
     name_spans: list[Span] = field(default_factory=list)  # names with digits, such as valid_1
     is_progress_bar: bool = False
     heads: str = ""  # "Validation:" says which set the next lines are about
@@ -128,8 +126,6 @@ class _LineReader:
             self._note_context()
             if not has_unit:
                 self.line.counters.setdefault(counter, token.span("number"))
-            if counter == "epoch" and token["total"]:
-                self.line.counters.setdefault("planned", token.span("total"))
         elif words and not has_unit:
             self._metric(token, words)
 

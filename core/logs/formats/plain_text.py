@@ -11,6 +11,7 @@ from .delimited import read_delimited_log, read_mlflow_metric
 from .printed import read_printed_lines
 from .printed_lists import read_numbers_on_a_line, read_printed_lists
 from .printed_tables import read_printed_tables
+from .statements import with_statements
 from .ultralytics_console import read_ultralytics_console
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
@@ -50,6 +51,10 @@ def read_printed(text: str) -> list[Series]:
     text = _COLOUR_CODE.sub("", text).replace("\b", "").replace("\xa0", " ").replace("−", "-")
     if text.count("Epoch ") > 2 * text.count("\n") + 2:  # pasting has lost the line ends
         text = text.replace(" Epoch ", "\nEpoch ", MOST_LINES)
+    return with_statements(_most_useful_reading(text), text)
+
+
+def _most_useful_reading(text: str) -> list[Series]:
     best: list[Series] = []
     for reader in _PRINTED:
         found = reader(text) or []

@@ -42,7 +42,6 @@ def series_of_printed_values(
 ) -> list[Series]:
     counters = {unit: _Counter(parts) for unit, parts in printed_counters.items()}
     labelled_runs, batches = counters.pop("run", None), counters.pop("batch", None)
-    planned = counters.pop("planned", None)
     if batches and not counters:  # "[3/10] loss…" with no other counter
         counters["step"] = batches
     has_batches = bool(batches) and counters.get("step") is not batches
@@ -69,23 +68,8 @@ def series_of_printed_values(
         for checks in np.split(np.arange(len(runs)), np.flatnonzero(np.diff(runs)) + 1):
             if len(checks):
                 run = f"run {runs[checks[0]] + 1}" if len(starts) else ""
-                found += _in_order(_with_plan(replace(series.taking(checks), run=run), planned))
+                found += _in_order(replace(series.taking(checks), run=run))
     return sorted(found, key=lambda series: (len(series.run), series.run))
-
-
-def _with_plan(series: Series, planned: _Counter | None) -> Series:
-    """ "Epoch 23/100" on the last line says that the run ended early."""
-    epochs = series.position("epoch")
-    if planned is None or epochs is None or series.rows is None or len(epochs) < 2:
-        return series
-    total = planned.at(series.rows[-1:])[0]
-    if not epochs[-1] <= total < 1e9:
-        return series
-    from_zero = epochs[0] == 0  # its last epoch may then be printed as 99/100 or as 99/99
-    room_for_another = epochs[-1] + from_zero + max(epochs[-1] - epochs[-2], 1) <= total
-    return replace(
-        series, planned=int(max(total, epochs[-1] + from_zero)), ended_early=bool(room_for_another)
-    )
 
 
 def _in_order(series: Series) -> list[Series]:

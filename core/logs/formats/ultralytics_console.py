@@ -7,9 +7,7 @@ import numpy as np
 from ..series import PRINTED, Series
 from .ordering import in_training_order
 
-_ROW = re.compile(
-    r"^ *+(?:(\d{1,6})/\d++ ++[\d.]++G |all((?: ++[\d.e+-]++){2,10}) *+$)", re.MULTILINE
-)
+_ROW = re.compile(r" *+(?:(\d{1,6})/\d++ ++[\d.]++G |all((?: ++[\d.e+-]++){2,10}) *+$)")
 
 
 def _detection_scores(*kinds: str) -> list[str]:
@@ -32,20 +30,21 @@ def read_ultralytics_console(text: str) -> list[Series] | None:
     if columns is None:
         return None
     epoch, rows = None, []
-    for started, scores in _ROW.findall(text):
+    for line_number, line in enumerate(text.split("\n")):
+        started, scores = row.groups() if (row := _ROW.match(line)) else (None, None)
         if started:
             epoch = started
-        elif epoch and len(cells := scores.split()) >= len(columns):
+        elif epoch and scores and len(cells := scores.split()) >= len(columns):
             try:
-                rows.append([float(cell) for cell in (epoch, *cells[-len(columns) :])])
+                rows.append([line_number, *map(float, (epoch, *cells[-len(columns) :]))])
             except ValueError:
                 return None
             epoch = None  # a second table is the best model's, after training
     if not rows:
         return None
-    epochs, *curves = np.array(rows).T
+    line_numbers, epochs, *curves = np.array(rows).T
     log = [
-        Series(f"metrics/{name}", values, {"epoch": epochs}, form=PRINTED)
+        Series(f"metrics/{name}", values, {"epoch": epochs}, line_numbers, form=PRINTED)
         for name, values in zip(columns, curves, strict=True)
     ]
     return [run for series in log for run in in_training_order(series)]

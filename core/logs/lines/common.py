@@ -38,15 +38,11 @@ def length(series: Series, *units: str) -> int:
     if at is not None and (at >= 0).all():
         counts_from_zero = at[0] == 0 or (spacing(series, *units) or 1) - 1 == at[0]
         done = max(math.ceil(at.max() - 1e-6) + int(counts_from_zero), 1)
-    return series.planned or (3 * done if series.ended_early else done)
+    return int(series.stated.planned or done)
 
 
 def about_length(series: Series) -> str:
-    return (
-        "# put your own limit here"
-        if series.ended_early and not series.planned
-        else "# as in your log"
-    )
+    return "# as in your log"
 
 
 def cannot(rule: Rule, *settings: str) -> str:

@@ -1,7 +1,5 @@
 """Lines for the libraries that train networks."""
 
-from dataclasses import replace
-
 from ...stopping import Rule
 from ..names import MetricKind
 from ..series import Series
@@ -24,7 +22,7 @@ def _epochs_apart(series: Series) -> int:
 
 def _scheduled(series: Series, unit: str) -> int:
     """Where the length sets the learning-rate schedule, it is never stretched."""
-    return length(replace(series, ended_early=False), unit)
+    return length(series, unit)
 
 
 def _must_log(series: Series, library: str, monitor: str) -> str:
@@ -130,7 +128,7 @@ def pytorch(series: Series, rule: Rule) -> Lines:
     code = f"""import copy, math
 
 best, best_weights, waited = {worst}, None, 0
-for check in range(1, {length(replace(series, planned=None))} + 1):  {about_length(series)}
+for check in range(1, {length(series)} + 1):  {about_length(series)}
     train(model)  # your training, up to the next check
     value = validate(model)  # your {series.label[:60]!r}{warm_up}
     if value {better} best{margin}:

@@ -1,0 +1,233 @@
+"""What printed text says of each run, above its first check and below its last."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import names
+from ..series import PRINTED, Series
+from ..stated import Stated, Task, Unit
+
+_NEAR = 2000  # lines; statements stand close to the run that they are about
+_IS = r"""['"]? {0,40}[:=] {0,40}"""
+_COUNT = r"(\d{1,3}(?:,\d{3})++|\d{1,9}+)(?:\.0++)?+(?!\.?\d)"
+_SETTING = r"(?<![\w/.])(?<!warmup )(?<!warm-up )(?<!start )(?<!decay )"
+_EARLY_STOP = r"early[ _-]?stop(?:ping|ped)?+"
+
+
+def _pattern(*spellings: str) -> re.Pattern[str]:
+    return re.compile("|".join(spellings), re.IGNORECASE | re.MULTILINE)
+
+
+_PROGRESS = _pattern(r"\bepoch\W{0,8}+(\d{1,9}) *+(?:/|of) *+(\d{1,9})(?!\d* \[\d)")
+_PROGRESS_COLUMN = _pattern(r"^ *+(\d{1,6})/(\d{1,6}) ++[\d.]++G ")  # Ultralytics'
+_PLANS: dict[Unit, re.Pattern[str]] = {
+    "step": _pattern(rf"{_SETTING}(?:training_steps|max_steps){_IS}{_COUNT}"),
+    "epoch": _pattern(
+        rf"{_SETTING}(?:(?:num|n|max|total)[_ ])?(?:train_)?epochs{_IS}(\d{{1,9}}(?:\.\d++)?)"
+    ),
+    "round": _pattern(rf"{_SETTING}(?:num_boost_round|n_estimators|num_iterations){_IS}{_COUNT}"),
+}
+_PATIENCE = _pattern(
+    rf"(?:n't|not) improved? (?:for|in) (?:the last )?{_COUNT} (?:rounds|records)",
+    rf"\({_COUNT} iterations wait\)",
+    rf"{_EARLY_STOP} counter:? \d++ ?(?:/|out of) ?{_COUNT}",
+    rf"{_SETTING}(?<!lr )(?<!scheduler )(?:{_EARLY_STOP}[_ ])?patience{_IS}(?:\d++ ?/ ?)?{_COUNT}",
+    rf"{_EARLY_STOP}_rounds?{_IS}{_COUNT}",
+)
+_WAITED = _pattern(rf"\b(?:for|in|last) {_COUNT} (?:consecutive )?(?:epochs|evaluations|checks)")
+_WATCHED = _pattern(
+    r"monitored metric (\S+)",
+    r"train until (\S+) hasn't improved",
+    r"evaluated only: (\S+)",
+    r"stopping since (\S+) has not improved",
+)
+_BEST_ROUND = _pattern(
+    r"best iteration(?: is)?:\s++\[(\d{1,9})\]",
+    r"bestIteration = (\d{1,9})",
+    r"\bbest: \S++ \((\d{1,9})\)",
+)
+_BEST_EPOCH = _pattern(
+    r"\bbest[ _](?:results observed at |model (?:was |is )?(?:at|from) )?epoch"
+    r"(?: was| is)?\W{1,4}(\d{1,9})(?!\.?\d)",
+    r"no improvement since epoch (\d{1,9})",
+)
+_BEST_VALUE = _pattern(r"(\S++)\s++best: (\S++) \(\d++\)")
+_RESTORED = _pattern(r"restor\w+ (?:the )?(?:best|model weights)|shrink model|loading best model")
+_STOP = _pattern(
+    _EARLY_STOP,
+    r"stop(?:p(?:ed|ing))? (?:the )?(?:training|early|since|by overfitting)|training stopped",
+    r"trainer to stop|\bstopping\.|patience (?:exceeded|reached|exhausted)|out of patience|早停",
+)
+# Lines that speak of stopping, but to count towards it, to set it up, or to say that it never came.
+_NO_STOP = _pattern(
+    rf"counter(?! reached)|{_EARLY_STOP}(?:\W?(?:patience|rounds?|count))?{_IS}"
+    r"(?:true|false|none|\d++(?! epochs))",
+    rf"(?:did not meet|no|without|not) {_EARLY_STOP}|not triggered|disabled|will |max_epochs",
+    rf"{_EARLY_STOP}(?:callback)?[(.]\w|warning|patience\W{{1,3}}(\d++) ?/ ?(?!\1\b)",
+)
+_INTERRUPTED = _pattern(r"keyboard ?interrupt|^\^C|\binterrupted\b")
+_FINISHED = _pattern(
+    r"train_runtime|training (?:is )?(?:complete|finished|done)|finished training",
+    r"did not meet early stopping|bestIteration =|epochs completed in",
+)
+_MODEL_CARD = _pattern(r"^\s*+- (?:num_epochs|training_steps):")
+_SPREAD = _pattern(r"^\[\d++\].*\d ?\+ ?\d")  # a booster's mean over folds, and its deviation
+_LEARNING_RATE = _pattern(r"^\s*+- learning_rate: (\d[\d.]*+(?:e-\d++)?)$")
+_ESTIMATOR = re.compile(r"(?:MLP|CatBoost|LGBM|XGB)(Classifier|Regressor|Ranker)\b")
+_TASKS: dict[str, Task] = {
+    "Classifier": "classification",
+    "Regressor": "regression",
+    "Ranker": "ranking",
+}
+
+
+class _Surroundings(NamedTuple):
+    above: str  # up to the first check
+    last_check: str  # from the check before it
+    below: str
+
+
+def with_statements(found: list[Series], text: str) -> list[Series]:
+    runs: dict[str, list[Series]] = defaultdict(list)
+    for series in found:
+        runs[series.run].append(series)
+    told: dict[Series, Series] = {}
+    for run, around in _surroundings(runs, text):
+        told |= dict(zip(runs[run], _told(runs[run], around, len(runs)), strict=True))
+    return [told.get(series, series) for series in found]
+
+
+def _surroundings(runs: dict[str, list[Series]], text: str) -> Iterator[tuple[str, _Surroundings]]:
+    rows = {name: at for name, run in runs.items() if len(at := _rows_of_checks(run))}
+    if not rows:
+        if len(runs) == 1:
+            yield next(iter(runs)), _around_a_table(text)
+        return
+    lines, order = text.split("\n"), sorted(rows, key=lambda name: rows[name][0])
+
+    def between(start: int, end: int) -> str:
+        return "\n".join(line[:5000] for line in lines[max(start, 0) : end])
+
+    for place, name in enumerate(order):
+        first, last = rows[name][0], rows[name][-1]
+        start = rows[order[place - 1]][-1] + 1 if place else 0
+        end = rows[order[place + 1]][0] if place + 1 < len(order) else len(lines)
+        yield (
+            name,
+            _Surroundings(
+                between(max(start, first - _NEAR), first + 1),
+                between(max(rows[name][-2:][0] + 1, last - _NEAR), last + 1),
+                between(last + 1, min(end, last + _NEAR)),
+            ),
+        )
+
+
+def _rows_of_checks(run: list[Series]) -> np.ndarray:
+    """The lines of its longest curve; a held-out one if there is any."""
+    printed = [series for series in run if series.form == PRINTED and series.rows is not None]
+    curves = [series for series in printed if len(series.values) > 1]
+    held_out = list(filter(_is_held_out, curves))
+    longest = max(held_out or curves, key=lambda series: len(series.values), default=None)
+    return np.zeros(0, int) if longest is None else np.sort(np.asarray(longest.rows, int))
+
+
+def _is_held_out(series: Series) -> bool:
+    return names.role_of(series.label) in ("validation", "test")
+
+
+def _around_a_table(text: str) -> _Surroundings:
+    end = text[-20_000:]
+    rows = re.finditer(r"^(?:[ |\t]*+(?:[-\d.:e]++|No log)){3,}+.*$", end, re.MULTILINE)
+    return _Surroundings(text[:20_000], "", end[max((row.end() for row in rows), default=0) :])
+
+
+def _told(run: list[Series], around: _Surroundings, runs: int) -> list[Series]:
+    stated = _stated(around, runs)
+    direction = _direction(around.last_check)
+    return [
+        replace(series, stated=stated, maximize=direction if _is_held_out(series) else None)
+        for series in run
+    ]
+
+
+def _stated(around: _Surroundings, runs: int) -> Stated:
+    above, last_check, below = around
+    end, everywhere = f"{last_check}\n{below}", "\n".join(around)
+    stop = _stop_message(around)
+    patience = _last(_WAITED, stop) or _last(_PATIENCE, above) or _last(_PATIENCE, end)
+    best_round, best_epoch = _last(_BEST_ROUND, end), _last(_BEST_EPOCH, end)
+    facts: dict[str, Any] = {
+        "patience": _whole(patience) or None,
+        "watched": _last(_WATCHED, below) or _last(_WATCHED, above),
+        "best": _whole(best_round or best_epoch),
+        "best_unit": "round" if best_round else "epoch",
+        "restored": bool(_RESTORED.search(below)),
+        "learning_rate": _rate(_last(_LEARNING_RATE, above)),
+        "task": _TASKS.get(_last(_ESTIMATOR, everywhere) or ""),
+    }
+    if stop:
+        facts["ending"] = "stop message"
+    elif _INTERRUPTED.search(below):
+        facts["ending"] = "interrupted"
+    elif _FINISHED.search(end) or _MODEL_CARD.search(above):
+        facts["ending"] = "finished"
+    if _SPREAD.search(last_check):
+        facts["folds"] = "their mean"
+    elif runs > 1 and re.search(r"(?i)\bfold", above):
+        facts["folds"] = "one of several"
+    return Stated(**facts, **_plan(around))
+
+
+def _stop_message(around: _Surroundings) -> str:
+    """A line that came after earlier checks too did not end the training."""
+    *before, last_check = around.last_check.split("\n")
+    earlier = {_shape(line) for line in before}
+    for line in [last_check, *around.below.split("\n")]:
+        if _STOP.search(line) and not _NO_STOP.search(line) and _shape(line) not in earlier:
+            return line
+    return ""
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "0", line)
+
+
+def _plan(around: _Surroundings) -> dict[str, Any]:
+    """The "100" of "Epoch 12/100", or else a setting."""
+    for progress in _PROGRESS, _PROGRESS_COLUMN:
+        if found := progress.findall(around.last_check or around.above):
+            total = found[-1][1]
+            later = [epoch for epoch, of in progress.findall(around.below) if of == total]
+            reached = max(map(int, [found[-1][0], *later]))
+            return {"planned": int(total), "reached": reached} if reached <= int(total) else {}
+    for unit, setting in _PLANS.items():
+        if planned := float((_last(setting, around.above) or "0").replace(",", "")):
+            return {"planned": planned if planned % 1 else int(planned), "planned_unit": unit}
+    return {}
+
+
+def _direction(last_check: str) -> bool | None:
+    """A best so far that lies above the latest value shows that higher is better."""
+    try:
+        latest, best = map(float, _BEST_VALUE.findall(last_check)[-1])
+    except (IndexError, ValueError):
+        return None
+    return None if best == latest else best > latest
+
+
+def _last(pattern: re.Pattern[str], text: str) -> str | None:
+    found = [match[match.lastindex or 0] for match in pattern.finditer(text)]
+    return found[-1] if found else None
+
+
+def _whole(count: str | None) -> int | None:
+    return None if count is None else int(count.replace(",", ""))
+
+
+def _rate(number: str | None) -> float | None:
+    return float(number) if number and number.count(".") < 2 else None

@@ -1,0 +1,115 @@
+"""How a log's checks lie among its epochs, steps and rounds."""
+
+from statistics import median_low
+
+import numpy as np
+
+from .series import Series
+from .stated import Unit
+
+BOOSTERS = ("LightGBM", "XGBoost", "CatBoost")
+_COUNTERS: dict[Unit, tuple[str, ...]] = {
+    "epoch": ("epoch",),
+    "step": ("step", "iteration", "iter", "update"),
+    "round": ("round", "tree", "iteration", "iter", "step"),
+}
+_ROUNDING = 0.011  # Transformers prints its epochs to two decimals
+
+
+def is_boosted(series: Series) -> bool:
+    return series.library in BOOSTERS or series.position("round", "tree") is not None
+
+
+def counter(series: Series, unit: Unit) -> np.ndarray | None:
+    at = series.position(*_COUNTERS[unit])
+    rises = at is not None and len(at) > 1 and 0 <= at[0] < at[-1] and (np.diff(at) >= 0).all()
+    return at if rises else None
+
+
+def usual_unit(series: Series) -> Unit:
+    if is_boosted(series):
+        return "round"
+    by_step = counter(series, "epoch") is None and counter(series, "step") is not None
+    return "step" if by_step else "epoch"
+
+
+def spacing(series: Series, unit: Unit) -> float | None:
+    """From one check to the next. None if the log does not count in this unit."""
+    at = counter(series, unit)
+    if at is None:
+        return None
+    gaps, is_whole = np.diff(at), bool((at % 1 == 0).all())
+    if is_whole and (gaps == 0).mean() > 0.25:  # several checks in each epoch
+        return 1 / int(np.unique(at, return_counts=True)[1].max())
+    usual = median_low(gaps[gaps > 0].tolist())
+    if is_whole:
+        return float(usual)
+    return float(gaps[np.abs(gaps - usual) <= usual / 4 + _ROUNDING].mean())
+
+
+def counts_from_zero(series: Series, unit: Unit) -> bool:
+    """Whether its last epoch of 100 is called 99. A check before any training is no sign of it."""
+    at = counter(series, unit)
+    if at is None or (at % 1).any() or series.library in ("Transformers", "LightGBM"):
+        return False
+    if series.library in ("Lightning", "XGBoost", "CatBoost"):
+        return True
+    return bool(at[0] == 0 or (spacing(series, unit) or 1) - 1 == at[0])
+
+
+def checks_in(series: Series, amount: float, unit: Unit) -> float:
+    """A log that does not count in this unit is taken to check once in each."""
+    return amount / (spacing(series, unit) or 1)
+
+
+def checks_trained(series: Series) -> float:
+    """From the start of training, which a paste may not show."""
+    unit = usual_unit(series)
+    at = counter(series, unit)
+    if at is None:
+        return len(series.values)
+    return checks_in(series, at[-1] + counts_from_zero(series, unit), unit)
+
+
+def checks_planned(series: Series) -> float | None:
+    """None also for a plan that the log overruns, or in steps that it does not count."""
+    planned, unit = series.stated.planned, series.stated.planned_unit
+    at = counter(series, unit)
+    if planned is None or (at is None and (unit == "step" or counter(series, "step") is not None)):
+        return None
+    if at is None:
+        return planned if planned >= len(series.values) else None
+    if at[-1] > planned + 1:
+        return None
+    return checks_in(series, max(planned, at[-1] + counts_from_zero(series, unit)), unit)
+
+
+def checks_left(series: Series) -> float | None:
+    """Of the plan, where the log ends."""
+    planned, stated = checks_planned(series), series.stated
+    if planned is None:
+        return None
+    unit, at = stated.planned_unit, counter(series, stated.planned_unit)
+    reached = max(stated.reached or 0, len(series.values) if at is None else at[-1])
+    return max(planned - checks_in(series, reached + counts_from_zero(series, unit), unit), 0)
+
+
+def starts_late(series: Series) -> bool:
+    unit = usual_unit(series)
+    at = counter(series, unit)
+    return at is not None and checks_in(series, at[0], unit) > 2.5
+
+
+def has_gaps(series: Series) -> bool:
+    """An exporter that samples a long curve, or a console that cuts output, leaves uneven gaps."""
+    steps = [at for at in series.positions.values() if len(at) > 3 and (np.diff(at) > 0).all()]
+
+    def uneven(gaps: np.ndarray) -> bool:
+        ratios = gaps / np.median(gaps)
+        odd = np.abs(ratios - 1) > 0.3
+        sampled = len(gaps) >= 200 and odd.mean() > (
+            0 if len(gaps) + 1 in (500, 1000, 1500) else 0.2
+        )
+        return bool(sampled or ratios.max() > 2.5)
+
+    return bool(steps) and all(uneven(np.diff(at)) for at in steps)
