@@ -1,5 +1,6 @@
 """Your run: what happened in the visitor's own training log, and which patience to use."""
 
+from core.logs.wording import about_the_lines
 from pages.charts.log import show_log
 from pages.sections.your_run.advice import (
     cautions_and_marks,
@@ -9,6 +10,7 @@ from pages.sections.your_run.advice import (
 )
 from pages.sections.your_run.controls import advice_for
 from pages.sections.your_run.source import read_source
+from pages.sections.your_run.starting import starting_patience
 from pages.shell.layout import heading, picture_and_answer
 from pages.shell.router import show_page
 
@@ -19,6 +21,9 @@ def render() -> None:
         "Give the log that your training wrote or printed. It stays in this visit's memory.",
     )
     log = read_source(status)
+    if log is None:
+        starting_patience()
+        return
     advice = advice_for(log)
     if advice is None:
         return
@@ -29,7 +34,7 @@ def render() -> None:
         verdict(advice, log)
     with places.more:
         cautions_and_marks(advice)
-    lines_to_paste(advice)
+    lines_to_paste(advice.lines, about_the_lines(advice))
     every_patience(advice)
 
 

@@ -77,7 +77,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--script", type=Path, metavar="FILE.py", help="write the recommended search as a script")
 
     add = command("advise", "Say what happened in a training log, and which patience to use.")
-    add("log", type=Path, nargs="+", help="files, or a folder; several count as runs")
+    add("log", type=Path, nargs="*", help="files or a folder; with none, patiences to start from")
     add("--patience", type=_whole(1), metavar="P", help="in checks; default: the recommended one")
     add("--metric", action="append", metavar="NAME", help="repeat it to advise across curves")
     add("--library", metavar="NAME", help="for the lines to paste; default: the log's own")

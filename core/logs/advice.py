@@ -7,10 +7,16 @@ from typing import Any
 from ..errors import InputError
 from ..stopping import History, Rule
 from . import wording as say
-from .assessment import Assessment, review_run
+from .assessment import Assessment
+from .cautions import cautions
 from .choosing import Runs, by_run, choose, runs_of
+from .frameworks import checks_without_fitness
 from .lines import lines_for
+from .next_run import NextRun, action_for, are_folds, limit_for, whole_checks
+from .pace import rounds_apart
 from .recommendation import RANGE, recommend
+from .report import report
+from .review import Review, review_run
 from .series import Series
 from .shapes import maximizes
 from .sources import as_series
@@ -31,6 +37,9 @@ JSON_KEYS = (
     "recommended_patience",
     "recommended_range",
     "diagnosis",
+    "ending",
+    "action",
+    "refit",
     "explanation",
     "runs",
     "left_out",
@@ -43,17 +52,18 @@ class Advice(Assessment):
 
     @property
     def explanation(self) -> str:
-        return str(say.diagnosis(self.review))
+        return f"{say.diagnosis(self.review)} {say.action(self)}"
 
     @property
     def cautions(self) -> list[str]:
-        return say.cautions(self)
+        return cautions(self)
 
     def as_json(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in JSON_KEYS} | {"lines": asdict(self.lines)}
+        facts = {key: getattr(self, key) for key in JSON_KEYS}
+        return facts | {"stated": asdict(self.stated), "lines": asdict(self.lines)}
 
     def __repr__(self) -> str:
-        return "\n".join(say.report(self))
+        return "\n".join(report(self))
 
 
 def advise(
@@ -83,6 +93,7 @@ def advise(
     if warm_up >= len(series.values):
         raise InputError(f"The warm-up covers all {len(series.values):,} checks.", "warm_up")
     maximize = direction == "max" if direction else maximizes(series)
+    warm_up = max(warm_up, checks_without_fitness(series)) if warm_up >= 0 else warm_up
     rule = Rule(1 if patience is None else patience, min_delta, maximize, keep_best, warm_up)
 
     series_by_run = by_run(all_series)
@@ -90,13 +101,31 @@ def advise(
         review_run(curve, History(curve.values, rule), series_by_run[curve.run])
         for curve in runs.curves
     ]
-    past_every_drop = max((drop.patience for review in reviews for drop in review.drops), default=1)
-    recommended = max(recommend([review.history for review in reviews]), past_every_drop)
-    within = [max(round(recommended / RANGE), past_every_drop, 1), round(recommended * RANGE)]
-    rule = replace(rule, patience=patience or recommended)
-    return Advice(
-        reviews, runs.left_out, rule, recommended, within, lines_for(series, rule, library)
+    limit = limit_for(reviews)
+    recommended, within = _recommendation(reviews, whole_checks(limit, series))
+    next_run = NextRun(
+        series,
+        replace(rule, patience=patience or recommended),
+        limit,
+        over_folds=are_folds(reviews),
+        slower=action_for(reviews[0]) == "lower the learning rate",
+        learning_rate=reviews[0].learning_rate,
     )
+    lines = lines_for(next_run, library)
+    return Advice(reviews, runs.left_out, next_run, recommended, within, lines)
+
+
+def _recommendation(reviews: list[Review], limit: int) -> tuple[int, list[int]]:
+    """With its range. All of it lies below the limit, and lasts until any drop that helped."""
+    histories = [review.history for review in reviews]
+    usual = recommend(histories, limit, rounds_apart(reviews[0].series))
+    least = max([1, *(drop.patience for review in reviews for drop in review.drops)])
+    usual = max(usual, least)
+    low, usual, high = (
+        min(max(round(patience), least), limit - 1)
+        for patience in (usual / RANGE, usual, usual * RANGE)
+    )
+    return usual, [low, high]
 
 
 def _runs(log: list[Series], metric: str | Sequence[str] | None, across_runs: bool) -> Runs:

@@ -1,43 +1,14 @@
 """All that is found out about a log, as facts. `wording` puts them into sentences."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from ..stopping import History, Outcome, Rule, apply_rule, value_at
-from .diagnosis import Diagnosis, diagnose
-from .ending import Ending, ending_of
+from ..stopping import Outcome, Rule, apply_rule, value_at
 from .lines import Lines
-from .related_series import Disagreement, Drop, disagreement, learning_rate_drops, training_curve
+from .next_run import Action, NextRun, action_for, refit_length
+from .review import Review
 from .series import Series
-
-
-@dataclass(frozen=True, eq=False)
-class Review:
-    """One run, before any patience is chosen."""
-
-    series: Series
-    history: History
-    training: np.ndarray | None  # at the same checks
-    drops: list[Drop]
-    disagreement: Disagreement | None
-    ending: Ending
-    diagnosis: Diagnosis
-
-
-def review_run(series: Series, history: History, run: Sequence[Series]) -> Review:
-    training, ending = training_curve(run, series), ending_of(series)
-    return Review(
-        series,
-        history,
-        training,
-        learning_rate_drops(run, series, history),
-        disagreement(run, series, history),
-        ending,
-        diagnose(history, ending, training),
-    )
+from .stated import Stated
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +17,7 @@ class Assessment:
 
     reviews: list[Review]
     left_out: dict[str, str]  # why, by run
-    rule: Rule
+    next_run: NextRun
     recommended_patience: int
     recommended_range: list[int]
     lines: Lines
@@ -58,6 +29,10 @@ class Assessment:
     @property
     def series(self) -> Series:
         return self.review.series
+
+    @property
+    def rule(self) -> Rule:
+        return self.next_run.rule
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -123,6 +98,23 @@ class Assessment:
     @property
     def diagnosis(self) -> str:
         return self.review.diagnosis.kind
+
+    @property
+    def stated(self) -> Stated:
+        return self.series.stated
+
+    @property
+    def ending(self) -> str:
+        return self.review.ending
+
+    @property
+    def action(self) -> Action:
+        return action_for(self.review)
+
+    @property
+    def refit(self) -> int | None:
+        """After cross-validation: the rounds or epochs for a model of all the rows."""
+        return refit_length(self.reviews)
 
     @property
     def runs(self) -> list[str]:

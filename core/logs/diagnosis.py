@@ -20,7 +20,9 @@ class Diagnosis:
     worsens: bool = False  # the curve ends clearly worse than it had been
 
 
-def diagnose(history: History, ending: Ending, training: np.ndarray | None) -> Diagnosis:
+def diagnose(
+    history: History, training: np.ndarray | None, ending: Ending, may_be_cut_at_best: bool
+) -> Diagnosis:
     best, above = history.best or 0, excess(history)[history.rule.warm_up :]
     if not best or _blew_up(history, above):
         return Diagnosis("diverged", best)
@@ -30,7 +32,7 @@ def diagnose(history: History, ending: Ending, training: np.ndarray | None) -> D
     if rise:
         is_fitting = training is None or _keeps_fitting(history, training)
         return Diagnosis("overfits" if is_fitting else "diverged", best, worsens=True)
-    if fall:
+    if fall and not (may_be_cut_at_best and _has_flattened(above)):
         return Diagnosis("still improving", best)
     return Diagnosis("levels off", history.rule.warm_up + int(np.argmax(above <= 0.01)) + 1)
 
@@ -54,11 +56,23 @@ def _trend(above: np.ndarray) -> tuple[bool, bool]:
     earlier_best = (
         min(earlier) if len(earlier) < 4 else min(*earlier[:-1], float(np.mean(earlier[-2:])))
     )
-    return last - min(earlier) > max(0.01, 2 * noise), earlier_best - last > max(0.002, noise / 2)
+    # Three rises in a row are seldom noise.
+    is_steady = len(stretches) > 3 and (np.diff(stretches[-4:]) > 0).all()
+    rise = last - min(earlier) > max(0.01, noise if is_steady else 2 * noise)
+    return rise, earlier_best - last > max(0.002, noise / 2)
+
+
+def _has_flattened(above: np.ndarray) -> bool:
+    """Its last quarter has a pause, or its last eighth has under 1% of all that it gained."""
+    eighth = max(1, len(above) // 8)
+    has_paused = (np.diff(above[-2 * eighth - 1 :]) >= 0).any()
+    return bool(has_paused or above[-eighth - 1] < 0.01 * above[0])
 
 
 def _keeps_fitting(history: History, training: np.ndarray) -> bool:
+    """A training loss near 0 is noisy, so a rise must also undo a share of what it had gained."""
     losses, best = history.rule.as_loss(training), history.best or 1
     at_best, last_stretch = float(losses[best - 1]), losses[-max(1, (len(losses) - best) // 4) :]
     with np.errstate(all="ignore"):  # the training curve may hold infinities
-        return not last_stretch.mean() > at_best + 0.05 * abs(at_best)
+        gained = np.fmax.reduce(losses[:best]) - at_best
+        return not np.median(last_stretch) > at_best + 0.05 * max(abs(at_best), gained)

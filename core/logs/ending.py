@@ -4,7 +4,7 @@ from typing import Literal
 
 from ..stopping import History
 from .pace import checks_left
-from .series import Series
+from .series import PRINTED, Series
 
 Ending = Literal["stopped early", "ran to its plan", "interrupted", "cut short", "unknown"]
 _MORE_THAN_A_CHECK = 1.5  # with room for rounded epochs
@@ -22,6 +22,12 @@ def ending_of(series: Series) -> Ending:
     if said == "finished":
         return "stopped early" if left > _MORE_THAN_A_CHECK else "ran to its plan"
     return "cut short" if left >= 1 else "ran to its plan"
+
+
+def may_be_cut_at_best(series: Series, history: History) -> bool:
+    """When `lgb.cv` or `xgb.cv` stops early, it drops the rounds after the best from its result."""
+    is_a_result = series.stated.folds == "their mean" and series.form != PRINTED
+    return is_a_result and series.library != "CatBoost" and history.best == history.checks
 
 
 def ending_patience(history: History) -> int | None:

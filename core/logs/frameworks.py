@@ -6,8 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+import numpy as np
+
 from . import names, notes
 from .names import MetricKind
+from .pace import BOOSTERS
 from .series import PRINTED, Series
 from .shapes import improves_to_the_end, is_fitted_better, never_worsens
 
@@ -19,8 +22,8 @@ SIGNATURE_NAMES = {"v_num"}  # no metrics, but they tell who printed a line
 # The first pattern that is found in any of a log's labels names its library.
 _SIGNATURES = {
     "Ultralytics": r"^metrics/(mAP|accuracy_top|mIoU|pixel_acc|delta1)",
-    "Transformers": r"^eval[_/](\w+_)?(runtime|samples_per_second)$|^eval_(\w+_)?loss$",
-    "CatBoost": r"^(learn(/.+)?|test\d*|Logloss|MultiClass)$",
+    "Transformers": r"^eval[_/](\w+_)?(runtime|samples_per_second)$",
+    "CatBoost": r"^(learn(/.+)?|test\d*|Logloss|MultiClass|test-[A-Z].*-mean)$",
     "LightGBM": r"'s |^valid_\d+/|(binary|multi)_(logloss|error)"
     r"|[/ ]l[12](-mean)?$|^valid .*-mean$",
     "XGBoost": r"^validation_\d+[-/]|^(train|eval|test|val|valid)-[\w@]+(-mean)?$"
@@ -51,6 +54,7 @@ def interpret(found: list[Series], path: str = "") -> list[Series]:
 def _interpret_run(run: list[Series], path: PurePosixPath) -> list[Series]:
     library = _library(run, path)
     run = [replace(series, library=library, meaning=_meaning(series)) for series in run]
+    run = _with_watched_curve(_settle_fold_means(run))
     if library in _CONVENTIONS:
         run = _CONVENTIONS[library](run, path)
     return _settle_numbered_sets(_settle_unlabelled(run, path), library)
@@ -68,6 +72,10 @@ def _library(run: list[Series], path: PurePosixPath) -> str | None:
     for library, signature in _SIGNATURES.items():
         if any(re.search(signature, label[:300]) for label in labels):
             return library
+    # Transformers calls its training loss plain "loss", and logs a "train_loss" only at the end.
+    curves = {series.label for series in run if len(series.values) > 1}
+    if any(re.fullmatch(r"eval_(\w+_)?loss", label[:300]) for label in labels):
+        return None if "train_loss" in curves else "Transformers"
     if any(f"val_{label}" in labels for label in labels) and "train_loss" not in labels:
         return "Keras"
     # Lightning's CSV has both counters, and leaves a cell empty in most rows.
@@ -88,6 +96,32 @@ def _meaning(series: Series) -> names.Meaning:
     if series.stopped_on:
         meaning = replace(meaning, role="validation", library_stops_on_it=True)
     return meaning if series.maximize is None else replace(meaning, maximize=series.maximize)
+
+
+def _settle_fold_means(run: list[Series]) -> list[Series]:
+    """A booster's `cv` gives means over the folds, and may call the held-out ones "test"."""
+    if run[0].library in BOOSTERS and any(series.label.endswith("-mean") for series in run):
+        run = [replace(series, stated=replace(series.stated, folds="their mean")) for series in run]
+    if run[0].stated.folds != "their mean":
+        return run
+    return [
+        series.meant(role="validation") if series.meaning.role == "test" else series
+        for series in run
+    ]
+
+
+def _with_watched_curve(run: list[Series]) -> list[Series]:
+    """The curve that the log says its early stopping watched."""
+    stated = run[0].stated
+    if not (stated.watched and stated.patience):
+        return run
+    name = f" {names.words(stated.watched)}"
+    return [
+        series.meant(library_stops_on_it=True)
+        if f" {names.words(series.label)}".endswith(name)
+        else series
+        for series in run
+    ]
 
 
 def _catboost(run: list[Series], path: PurePosixPath) -> list[Series]:
@@ -130,6 +164,14 @@ def _keras(run: list[Series], path: PurePosixPath) -> list[Series]:
     return [replace(series, meaning=_meaning(series)) for series in renamed]
 
 
+def _scikit_learn(run: list[Series], path: PurePosixPath) -> list[Series]:
+    """Its scores are always higher for better."""
+    return [
+        series.meant(maximize=True) if series.label == "Validation score" else series
+        for series in run
+    ]
+
+
 def _transformers(run: list[Series], path: PurePosixPath) -> list[Series]:
     """In its printed table, the scores beside the two losses are for the validation set."""
     if not any(series.label == "Validation Loss" for series in run):
@@ -154,9 +196,25 @@ def _ultralytics(run: list[Series], path: PurePosixPath) -> list[Series]:
     return run
 
 
+def is_fitness(series: Series) -> bool:
+    """Whether Ultralytics' own early stopping watches this curve."""
+    meaning = series.meaning
+    is_main_score = meaning.library_stops_on_it or meaning.kind is MetricKind.DETECTION_SCORE
+    return series.library == "Ultralytics" and is_main_score
+
+
+def checks_without_fitness(series: Series) -> int:
+    """Ultralytics counts no patience until its fitness has risen above 0."""
+    if not is_fitness(series):
+        return 0
+    zeros = int(np.argmax(np.append(series.values, 1) != 0))
+    return min(zeros, len(series.values) - 1)
+
+
 _CONVENTIONS: dict[str, Callable[[list[Series], PurePosixPath], list[Series]]] = {
     "CatBoost": _catboost,
     "Keras": _keras,
+    "scikit-learn": _scikit_learn,
     "Transformers": _transformers,
     "Ultralytics": _ultralytics,
 }

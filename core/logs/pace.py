@@ -1,5 +1,6 @@
 """How a log's checks lie among its epochs, steps and rounds."""
 
+import math
 from statistics import median_low
 
 import numpy as np
@@ -41,16 +42,22 @@ def spacing(series: Series, unit: Unit) -> float | None:
     gaps, is_whole = np.diff(at), bool((at % 1 == 0).all())
     if is_whole and (gaps == 0).mean() > 0.25:  # several checks in each epoch
         return 1 / int(np.unique(at, return_counts=True)[1].max())
+    if series.library == "Lightning" and unit == "epoch" and is_whole:
+        return float(np.gcd.reduce(at.astype(int) + 1))  # it checks every nth, so a gap is no sign
     usual = median_low(gaps[gaps > 0].tolist())
     if is_whole:
         return float(usual)
     return float(gaps[np.abs(gaps - usual) <= usual / 4 + _ROUNDING].mean())
 
 
+def rounds_apart(series: Series) -> int:
+    return max(round(spacing(series, "round") or 1), 1) if is_boosted(series) else 1
+
+
 def counts_from_zero(series: Series, unit: Unit) -> bool:
-    """Whether its last epoch of 100 is called 99. A check before any training is no sign of it."""
+    """Whether its last epoch of 100 is called 99. Transformers' 0 is a check before training."""
     at = counter(series, unit)
-    if at is None or (at % 1).any() or series.library in ("Transformers", "LightGBM"):
+    if at is None or (at % 1).any() or series.library == "Transformers":
         return False
     if series.library in ("Lightning", "XGBoost", "CatBoost"):
         return True
@@ -62,13 +69,15 @@ def checks_in(series: Series, amount: float, unit: Unit) -> float:
     return amount / (spacing(series, unit) or 1)
 
 
-def checks_trained(series: Series) -> float:
-    """From the start of training, which a paste may not show."""
+def checks_trained(series: Series, check: int | None = None) -> float:
+    """Up to this check or else the end, from the start of training, which a paste may not show."""
     unit = usual_unit(series)
-    at = counter(series, unit)
-    if at is None:
-        return len(series.values)
-    return checks_in(series, at[-1] + counts_from_zero(series, unit), unit)
+    at, apart = counter(series, unit), spacing(series, unit)
+    if at is None or apart is None:
+        return check or len(series.values)
+    done = at[check - 1 if check else -1] + counts_from_zero(series, unit)
+    ends_an_epoch = not check and math.ceil(done) - done < apart  # before another check was due
+    return float((math.ceil(done) if ends_an_epoch else done) / apart)
 
 
 def checks_planned(series: Series) -> float | None:

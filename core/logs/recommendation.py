@@ -2,7 +2,7 @@
 
 Patience is insurance: it costs checks, and pays when a better check comes after a pause. Pauses
 grow with the time that a curve takes to get near its best, and waiting them out is worth more
-where the curve swings widely there. Both are steady from seed to seed, as the longest pause is not.
+where its setbacks are deep. Both are steady from seed to seed, as the longest pause is not.
 The constants were fitted to loss given up against checks trained; see tests/benchmarks/advice.py.
 """
 
@@ -40,13 +40,15 @@ def excess(history: History) -> np.ndarray:
     return np.asarray(np.where(np.isnan(above), np.inf, above))
 
 
-def patience_from(history: History) -> float:
+def patience_from(history: History, apart: int = 1) -> float:
+    """`apart` is the rounds between two checks, for a booster that prints only some."""
     above = excess(history)[history.rule.warm_up :]
     if history.best is None:
         return 1
     near_best = int(np.argmax(above <= NEAR)) + 1
-    swing = min(float(np.median(above[near_best // 2 : 2 * near_best + 10])), 0.3)
-    return float(3 + 4.5 * (near_best + 3) ** (2 / 3) * (swing + 0.005) ** (1 / 3))
+    around = above[near_best // 2 : 2 * near_best + 10].clip(max=1e6)
+    setback = float(np.mean((around - np.minimum.accumulate(around)).clip(max=0.3)))
+    return float(5 + 6 * (near_best * apart + 3) ** (2 / 3) * (setback + 0.0005) ** (1 / 3)) / apart
 
 
 def patience_to_reach(history: History, check: int) -> int:
@@ -60,15 +62,19 @@ def _patience_against_costly_loss(history: History) -> int:
     return patience_to_reach(history, int(good[0])) if len(good) else 1
 
 
-def recommend(histories: Sequence[History]) -> int:
+def recommend(histories: Sequence[History], limit: int | None = None, apart: int = 1) -> int:
     """The runs' geometric mean, so that the advice settles as runs are added.
 
-    >>> recommend([History([0.9, 0.6, 0.5, 0.55, 0.52, 0.6, 0.7])])
-    11
+    `limit` is the next run's checks, by default the longest run's. A patience of more than half of
+    them would seldom save anything.
+
+    >>> recommend([History([0.9, 0.6, 0.5, 0.55, 0.52, 0.6, 0.7])], limit=100)
+    15
     """
-    usual = np.exp(np.mean(np.log([patience_from(history) for history in histories])))
+    limit = limit or max(history.checks for history in histories)
+    usual = np.exp(np.mean(np.log([patience_from(history, apart) for history in histories])))
     least = np.median([_patience_against_costly_loss(history) for history in histories])
-    return int(max(round(usual), np.ceil(least)))
+    return int(max(min(round(usual), max(limit // 2, 2), limit - 1), np.ceil(least), 1))
 
 
 @dataclass(frozen=True)

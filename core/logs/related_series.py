@@ -1,6 +1,7 @@
 """What a run's other series add to the watched one: its training curve, its learning rate, and a
 score that may prefer another check."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from .recommendation import excess, patience_to_reach
 from .series import Series
 
 _DROP = 0.8  # a learning rate that falls below this share of what it had been
+_ERROR_RATE = re.compile(r"[wc]er|(binary |multi |m)?err(or)?( rate)?")
 _HELP = 0.001  # of the best loss
 
 
@@ -76,6 +78,13 @@ def learning_rate_drops(run: Sequence[Series], series: Series, history: History)
     return drops
 
 
+def peak_learning_rate(run: Sequence[Series]) -> float | None:
+    """Of several groups of weights the lowest, since biases often warm up from a high rate."""
+    rates = [other.values for other in run if is_learning_rate(other.label) and not other.problem]
+    peak = min((float(np.fmax.reduce(values)) for values in rates), default=0)
+    return peak if 0 < peak < np.inf else None
+
+
 def other_curves(run: Sequence[Series], series: Series) -> list[Series]:
     """The run's other curves on the same set, whose direction is known; the usual ones first."""
     others = [
@@ -101,18 +110,19 @@ class Disagreement:
 
 
 def disagreement(run: Sequence[Series], series: Series, history: History) -> Disagreement | None:
-    opposite = [
-        other
-        for other in other_curves(run, series)
-        if other.meaning.maximize != history.rule.maximize
-    ]
+    is_score = judges_answers(series)
+    opposite = [other for other in other_curves(run, series) if judges_answers(other) != is_score]
     if not opposite or history.best is None:
         return None
     other = opposite[0]
-    theirs = History(
-        other.values, Rule(maximize=not history.rule.maximize, warm_up=history.rule.warm_up)
-    )
+    rule = Rule(maximize=bool(other.meaning.maximize), warm_up=history.rule.warm_up)
+    theirs = History(other.values, rule)
     if theirs.best is None or excess(theirs)[history.best - 1] <= 0.01:
         return None
     there, at_ours = value_at(other.values, theirs.best), value_at(other.values, history.best)
     return Disagreement(other.label, theirs.best, there, at_ours)
+
+
+def judges_answers(series: Series) -> bool:
+    """A score or an error rate. A loss also judges how confident the answers are."""
+    return bool(series.meaning.maximize or _ERROR_RATE.fullmatch(series.meaning.metric))

@@ -58,7 +58,7 @@ def as_series(log: Any) -> list[Series]:
 
 def _is_number(value: Any) -> bool:
     """Tensors of one value count."""
-    return hasattr(value, "__float__") and not np.shape(value)
+    return hasattr(type(value), "__float__") and not np.shape(value)
 
 
 def _plain(node: Any) -> Any:
@@ -68,7 +68,7 @@ def _plain(node: Any) -> Any:
         return float(node)
     if node is None or isinstance(node, str):
         return node
-    return [_plain(child) for child in node] if hasattr(node, "__len__") else None
+    return [_plain(child) for child in node] if hasattr(type(node), "__len__") else None
 
 
 def _document(log: Any, **known: Any) -> list[Series]:

@@ -1,23 +1,29 @@
 """What is said about a visitor's log."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
-from ..errors import listed
-from ..phrases import Finding, counted, describe_stop
-from ..stopping import Rule, value_at
-from .assessment import Assessment, Review
-from .pace import has_gaps
+from ..phrases import Finding, counted, describe_stop, joined
+from ..stopping import value_at
+from . import pace
+from .assessment import Assessment
+from .examples import Example
+from .next_run import best_of_each_fold
+from .review import Review
 from .series import Series
-from .shapes import never_worsens
 
 NO_VALIDATION = (
     "This log has no validation curve, and a training curve cannot show when to stop. "
     "You can still choose one above."
 )
-AN_EXAMPLE = "An example, until you give a log: a run of the lab's own network."
+
+
+def an_example(example: Example) -> str:
+    return f"An example, until you give a log: the lab's own network, trained {example.what}."
+
+
+def added_to_earlier_runs(name: str) -> str:
+    return f"{name} has the same curves as your last upload, so it was added as another run."
 
 
 def equally_likely(curves: int) -> str:
@@ -57,9 +63,11 @@ def diagnosis(review: Review) -> Finding:
     check, at_best, last = verdict.check, value_at(values, verdict.check), values[-1]
     from_best = f"{label} goes from {at_best:.4g} there to {last:.4g} at the end"
     if verdict.kind == "already stopped early":
+        turned = f" It had begun to get worse after check {check:,}." if verdict.worsens else ""
         return Finding(
             "This run was already stopped early.",
-            "The log cannot show what a longer patience would have found.",
+            f"{_evidence_of_a_stop(review.series)}{turned} It cannot show what a longer patience "
+            "would have found.",
         )
     if verdict.kind == "diverged":
         if not check:
@@ -74,33 +82,104 @@ def diagnosis(review: Review) -> Finding:
         )
         return Finding(f"This run overfits after check {check:,}.", f"{from_best}{training}.")
     if verdict.kind == "still improving":
-        return Finding(
-            "This run is still improving.",
-            f"Its best is check {check:,} of {len(values):,}. Train longer before you trust any "
-            "patience.",
-        )
+        best = f"Its best is check {check:,} of {len(values):,}."
+        return Finding("This run is still improving.", best)
     return Finding(f"This run levels off from check {check:,}.", f"{from_best}.")
+
+
+def _evidence_of_a_stop(series: Series) -> str:
+    stated = series.stated
+    if stated.ending == "finished":
+        plan = f"{stated.planned:,.10g} {stated.planned_unit}s"
+        return f"The training finished short of its plan of {plan}, and the log does not say why."
+    said = [
+        f"its patience was {stated.patience:,}" if stated.patience else "",
+        f"it watched {stated.watched}" if stated.watched else "",
+        "" if stated.best is None else f"its best was {stated.best_unit} {stated.best:,}",
+    ]
+    sentence = f"The log says that {joined(['it stopped', *filter(None, said)])}."
+    at = pace.counter(series, stated.best_unit)
+    if stated.patience or stated.best is None or at is None or stated.best_unit != "epoch":
+        return sentence
+    waited = int((at > stated.best).sum())
+    return f"{sentence} That means patience {waited:,}." if waited else sentence
+
+
+def action(advice: Assessment) -> Finding:
+    """The one change that matters most for this run."""
+    match advice.action:
+        case "log a validation curve":
+            return Finding(
+                "Log a validation curve.",
+                "A training curve tends to improve for as long as you train, so no patience can be "
+                "chosen from it.",
+            )
+        case "lower the learning rate":
+            return Finding(
+                "Lower the learning rate.",
+                "No patience mends a run that diverges. The lines divide the rate by ten.",
+            )
+        case "train longer":
+            return _train_longer(advice)
+        case "refit":
+            return refit(advice)
+        case "keep the best weights":
+            values = advice.series.values
+            gain = abs(values[-1] - value_at(values, advice.best))
+            follows = (
+                "The lines below do that."
+                if advice.rule.keep_best
+                else "You chose to keep the last."
+            )
+            return Finding(
+                "Keep the best weights.",
+                f"Going back from the last check to check {advice.best:,} gains {gain:.3g} of "
+                f"{advice.series.label}. {follows}",
+            )
+    return recommendation(advice)
+
+
+def _train_longer(advice: Assessment) -> Finding:
+    limit = f"{advice.lines.limit:,} {advice.lines.unit}"
+    if advice.next_run.limit.basis == "its plan":
+        return Finding("Train longer.", f"Let it finish its plan: the lines allow {limit}.")
+    return Finding("Train longer.", f"The lines allow twice as long: {limit}.")
+
+
+def refit(advice: Assessment) -> Finding:
+    bests, unit = best_of_each_fold(advice.reviews), pace.usual_unit(advice.series)
+    headline = f"Refit with {counted(advice.refit or 0, unit)}."
+    if advice.stated.folds == "their mean":
+        return Finding(headline, "That is where the mean over the folds is best.")
+    each = joined([f"{best:,}" for best in bests]) if len(bests) <= 10 else "the runs' own"
+    return Finding(
+        headline,
+        f"If these {len(bests):,} runs are folds, train the final model on all rows for the mean "
+        f"of their best {unit}s, {each}.",
+    )
 
 
 def recommendation(advice: Assessment) -> Finding:
     low, high = advice.recommended_range
     across = f" across {len(advice.reviews):,} runs" if len(advice.reviews) > 1 else ""
-    within = f"anything from {low:,} to {high:,} is reasonable"
+    within = f"; anything from {low:,} to {high:,} is reasonable" if low < high else ""
+    patience = f"{advice.patience:,}"
+    if (apart := pace.rounds_apart(advice.series)) > 1:
+        patience += f", which is {apart * advice.patience:,} rounds"
     if advice.patience == advice.recommended_patience:
-        return Finding(f"Use patience {advice.patience:,}.", f"Recommended{across}; {within}.")
+        return Finding(f"Use patience {patience}.", f"Recommended{across}{within}.")
     return Finding(
-        f"You are trying patience {advice.patience:,}.",
-        f"Recommended{across}: {advice.recommended_patience:,}; {within}.",
+        f"You are trying patience {patience}.",
+        f"Recommended{across}: {advice.recommended_patience:,}{within}.",
     )
 
 
 def effect(advice: Assessment) -> str:
     """What the patience on show does to this log."""
-    outcome, history = advice.outcome, advice.review.history
+    outcome = advice.outcome
     if not outcome.stopped:
-        _, waited = history.counter_at(np.array(advice.checks))
-        keeps = f" It keeps check {outcome.kept:,}." if outcome.kept else ""
-        return f"Here the log ends first, with {waited:,} of {advice.patience:,} used.{keeps}"
+        keeps = f", and keeps check {outcome.kept:,}" if outcome.kept else ""
+        return f"Patience {advice.patience:,} does not stop this run before its log ends{keeps}."
     sentence = describe_stop(outcome, advice.rule, "check")
     if advice.diagnosis == "already stopped early":
         sentence = sentence.replace("of the whole run", "that this log shows")
@@ -119,102 +198,8 @@ def how_to_read_the_sweep(runs: int) -> str:
 
 def about_the_lines(advice: Assessment) -> str:
     carries_over = "The advice is for a run with these settings, validated as often as in the log."
+    if advice.next_run.slower:
+        carries_over = "Start from new weights, and ask again with that run's log."
+    if advice.lines.patience >= advice.lines.limit:
+        carries_over += " This patience is no shorter than the run, so it cannot stop it."
     return f"{advice.lines.note} {carries_over}".strip()
-
-
-def cautions(advice: Assessment) -> list[str]:
-    """Each once, with the runs that it is about unless that is all of them."""
-    reviews, left_out, runs_by_caution = advice.reviews, advice.left_out, defaultdict(list)
-    for review in reviews:
-        for caution in _cautions_of(review, is_on_show=review is advice.review):
-            runs_by_caution[caution].append(review.series.run or review.series.name)
-    sentences = [
-        caution if len(runs) == len(reviews) else f"In {listed(runs, 4)}: {caution}"
-        for caution, runs in runs_by_caution.items()
-    ]
-    if len(reviews) > 1:
-        sentences.append(
-            f"There are several runs ({len(reviews):,}). The recommendation covers them all; the "
-            f"other figures are for {advice.series.name!r}."
-        )
-    sentences += [f"{run!r} is left out. {why}" for run, why in list(left_out.items())[:20]]
-    if len(left_out) > 20:
-        sentences.append(f"{len(left_out) - 20:,} more runs are left out.")
-    return sentences + _from_related_series(advice.review, advice.rule)
-
-
-def _cautions_of(review: Review, is_on_show: bool) -> list[str]:
-    series, kind = review.series, review.diagnosis.kind
-    sentences = list(series.notes)
-    if series.meaning.role == "training":
-        sentences.append("This looks like a training curve, which cannot show overfitting.")
-    elif series.meaning.role == "test":
-        sentences.append(
-            "This curve is named test. A set that chooses the stop cannot also score it."
-        )
-    elif series.meaning.role == "unlabelled":
-        sentences.append("The log does not say that this is validation data.")
-        if never_worsens(series):
-            sentences.append("It never gets worse, like a training curve.")
-    if series.meaning.maximize is None:
-        sentences.append(
-            "Its name does not say which way is better, so its first moves decided. Check that."
-        )
-    if not np.isfinite(series.values).all():
-        sentences.append("Some checks are not finite, as when a run diverges.")
-    elif kind == "diverged":
-        sentences.append("The run diverged. A lower learning rate may do more than any patience.")
-    if kind == "still improving" and not is_on_show:
-        sentences.append("The curve was still improving at its end.")
-    if kind == "already stopped early" and not is_on_show:
-        sentences.append(
-            "The run looks already stopped early, so it cannot judge a longer patience."
-        )
-    if has_gaps(series):
-        sentences.append(
-            "The checks are unevenly spaced, as if the log were thinned or cut. "
-            "Patience here counts the checks that it holds; export the full history."
-        )
-    return sentences
-
-
-def _from_related_series(review: Review, rule: Rule) -> list[str]:
-    sentences = []
-    if helped := [drop for drop in review.drops if drop.patience]:
-        drop = max(helped, key=lambda drop: drop.patience)
-        enough = "lasts" if rule.patience >= drop.patience else "does not last"
-        sentences.append(
-            f"The learning rate drops at check {drop.check:,}, and that helped. It takes patience "
-            f"{drop.patience:,} to get there, so {rule.patience:,} {enough} long enough."
-        )
-    if other := review.disagreement:
-        sentences.append(
-            f"{other.label} prefers check {other.best:,}, where it is {other.value_there:.4g}, "
-            f"against {other.value_at_ours:.4g} at check {review.history.best:,}. Watch the curve "
-            "that you care about."
-        )
-    return sentences
-
-
-def report(advice: Assessment) -> list[str]:
-    marks = [
-        f"  {name}: check {check:,}, {value_at(advice.series.values, check):.6g}"
-        + (f" ({advice.series.where(check)})" if advice.series.where(check) else "")
-        for name, check in advice.marks.items()
-        if check
-    ]
-    return [
-        understood(advice),
-        "",
-        str(diagnosis(advice.review)),
-        str(recommendation(advice)),
-        effect(advice),
-        *marks,
-        *(f"Note: {caution}" for caution in cautions(advice)),
-        "",
-        f"Lines for {advice.lines.library}:",
-        "",
-        *advice.lines.code.split("\n"),
-        "",
-        about_the_lines(advice),
-    ]

@@ -81,16 +81,23 @@ class Upload(Generic[Read]):
         st.session_state.pop(f"{self.kind} uploader", None)
 
     def _take(self, key: str) -> None:
-        given = st.session_state[key]
-        files = [file for file in (given if isinstance(given, list) else [given]) if file]
+        """Only the browser knows of a file that was too large. So an uploader of several files is
+        not emptied, which would take its complaint away with the files that did arrive."""
+        given, taken = st.session_state[key], st.session_state.setdefault("files taken", set())
+        takes_several = isinstance(given, list)
+        files = [file for file in (given if takes_several else [given]) if file]
+        files = [file for file in files if file.file_id not in taken]
+        taken.update(file.file_id for file in files)
         try:
             if files:
                 self.keep(_name(files), lambda: _contents(files))
         finally:
             self._empty_the_uploader()
+            if takes_several:
+                st.session_state[f"{self.kind} uploader"] = key
             for file in files:
                 if isinstance(file, UploadedFile):
-                    file.close()
+                    file.truncate(0)
                 if gate := _gate():
                     gate.release(_session_id(), file.file_id)
 
@@ -102,14 +109,17 @@ class Upload(Generic[Read]):
             is_large = sum(len(content) for _, content in given) > self.large_from
             with st.spinner(f"Reading the {self.kind}…"), turn_to_read(is_large):
                 value, size = self.read(given)
-            held = Held(name, secrets.token_hex(3), value)
-            _cache().put(_visitor(), self.kind, held, size)
+            self.hold(name, value, size)
         except InputError as error:
             go({})
             this_visit().notice = Notice(f"{name}: {error}", is_error=True)
             return False
-        go({self.setting: held.label})
         return True
+
+    def hold(self, name: str, value: Read, size: int) -> None:
+        held = Held(name, secrets.token_hex(3), value)
+        _cache().put(_visitor(), self.kind, held, size)
+        go({self.setting: held.label})
 
     def close_button(self, held: Held[Read]) -> None:
         def close() -> None:

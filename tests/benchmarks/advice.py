@@ -1,8 +1,8 @@
 """The advice against a fixed patience of the same cost, on runs that it never saw.
 
-Advise from some runs of a task, and apply that patience to each of the others. Cost is the checks
-trained, as a geometric mean over tasks. Regret is the kept loss over that run's lowest, minus 1.
-Each figure is a rule's mean regret over that of the fixed patience with the same cost.
+Advise from some runs of a task, and apply that patience to each of the others. Cost is the total of
+the checks trained, since that is what people pay. Regret is the kept loss over that run's lowest,
+minus 1. Each figure is a rule's mean regret over that of the fixed patience with the same cost.
 """
 
 import numpy as np
@@ -13,31 +13,30 @@ from core.network.speed import use_one_thread
 from core.network.study import study
 from core.stopping import History
 
-from .curves import tasks
+from .curves import real_network_tasks, tasks
 
-# Draws of 30 tasks. The rule was fitted on draws 0 to 5, and no other.
-HELD_OUT = {"network": range(10, 20), "boosting": range(10, 13)}
+# Draws of 30 tasks. The rule was fitted on draws 0 to 9, and no other.
+HELD_OUT = {"network": range(10, 20), "boosting": range(10, 16)}
 
 
 class Yardstick:
     def __init__(self, curves):
         self.histories = [[History(run) for run in task] for task in curves]
-        patiences = np.arange(1, curves.shape[2] + 1)
-        kept, self.cost = np.moveaxis(
-            [[history.ends(patiences) for history in task] for task in self.histories], 2, 0
-        )
-        self.regret = (
-            np.take_along_axis(curves, kept - 1, 2) / curves.min(axis=2, keepdims=True) - 1
+        patiences = np.arange(1, max(task.shape[1] for task in curves) + 1)
+
+        def regret_and_cost(history):
+            kept, cost = history.ends(patiences)
+            return history.values[kept - 1] / np.nanmin(history.values) - 1, cost
+
+        self.regret, self.cost = np.moveaxis(
+            [[regret_and_cost(history) for history in task] for task in self.histories], 2, 0
         )
 
     def against_fixed(self, regret, cost):
         """Both are (tasks, runs)."""
-        fixed_costs, own_cost = (
-            np.log(self.cost.mean(axis=1)).mean(axis=0),
-            np.log(cost.mean(axis=1)).mean(),
-        )
-        fixed = np.interp(own_cost, fixed_costs, self.regret.mean(axis=(0, 1)))
-        equal = fixed_costs.searchsorted(own_cost) + 1
+        fixed_costs = self.cost.mean(axis=(0, 1))
+        fixed = np.interp(cost.mean(), fixed_costs, self.regret.mean(axis=(0, 1)))
+        equal = fixed_costs.searchsorted(cost.mean()) + 1
         return (
             f"{regret.mean() / fixed if fixed else np.nan:.2f} ({regret.mean():.2%} against "
             f"{fixed:.2%} for a fixed {equal})"
@@ -104,6 +103,7 @@ def report(name, curves):
 
 if __name__ == "__main__":
     use_one_thread()
+    report("DeepOBS", real_network_tasks())
     for kind, numbers in HELD_OUT.items():
         draws = [tasks(kind, number) for number in numbers]
         report(f"{kind}, {sum(map(len, draws))} tasks", np.concatenate(draws))

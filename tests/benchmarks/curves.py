@@ -1,13 +1,17 @@
 """Validation curves to judge advice on: tasks, each with several runs that differ only in seed.
 
-They are kept in a temporary folder, because training them takes minutes.
+Our own are kept in a temporary folder, because training them takes minutes. Other people's are read
+from the folder in CURVES; docs/logs.md says what it holds.
 """
 
+import os
+import sys
 import tempfile
 from pathlib import Path
 
 import lightgbm
 import numpy as np
+import pandas as pd
 from sklearn import datasets
 
 from core.network.settings import Settings
@@ -84,3 +88,16 @@ def tasks(kind, draw):
         )
         np.save(path, np.array([make(rng) for _ in range(TASKS)]))
     return np.load(path)
+
+
+def real_runs(name):
+    """A row for each run, of "fine-tuning" or "deepobs"."""
+    if "CURVES" not in os.environ:
+        sys.exit("Set CURVES to the folder that holds the real curves.")
+    return pd.read_parquet(Path(os.environ["CURVES"], f"{name}.parquet"))
+
+
+def real_network_tasks():
+    """The DeepOBS settings that were run with several seeds."""
+    seeds = real_runs("deepobs").groupby(["problem", "optimizer", "learning_rate"]).held_out_loss
+    return [np.stack(curves) for _, curves in seeds if len(curves) > 1]

@@ -61,7 +61,7 @@ def test_one_action_is_one_entry_and_back_undoes_it(open_page):
 def test_uploads_and_pasted_text_survive_another_page_and_stay_private(open_page, recording_file):
     page = open_page("/your_run")
     page.get_by_label("Or paste it").fill(LOG)
-    page.get_by_label("Or paste it").press("Control+Enter")
+    page.get_by_role("button", name="Read").click()
     expect(page.get_by_text("12 checks of val")).to_be_visible()
     visit(page, "Boosting search")
     page.get_by_role("button", name="Your own").click()
@@ -94,9 +94,14 @@ def test_an_upload_survives_a_dropped_connection(open_page, server):
     expect(page.get_by_text("stops at check 5 and keeps check 3")).to_be_visible()
 
 
-def test_a_file_over_the_limit_says_so_without_a_hover(open_page):
+def test_a_file_over_the_limit_says_so_even_beside_one_that_is_read(open_page):
     page = open_page("/your_run", PHONE)
-    upload(page, bytes(21 * 2**20))
+    files = {"large.csv": bytes(21 * 2**20), "small.csv": LOG.encode()}
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/csv", "buffer": data} for name, data in files.items()]
+    )
+    expect(page.get_by_text("12 checks of val")).to_be_visible()
+    expect(page.get_by_test_id("stFileChipName").filter(visible=True)).to_have_text(["large.csv"])
     page.wait_for_function(
         "getComputedStyle(document.querySelector('[data-testid=stFileUploader]'), '::after')"
         ".content.includes('the limit is 20 MB')"
@@ -112,7 +117,7 @@ def test_the_browser_forgets_the_last_logs_curve(open_page):
     screen.choose("Curve to watch", "loss")
     screen.upload("keras.csv", logs()["keras.csv"])
     screen.choose("Library", "Lightning")
-    screen.shows({"Curve to watch": "val_loss", "Patience (checks)": "16", "Library": "Lightning"})
+    screen.shows({"Curve to watch": "val_loss", "Patience (checks)": "6", "Library": "Lightning"})
     screen.upload("yolo.csv", logs()["yolo.csv"])
     screen.shows({"Curve to watch": "metrics/mAP50-95(B)", "Better is": "higher"})
     screen.choose("Better is", "lower")

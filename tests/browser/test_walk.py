@@ -12,10 +12,10 @@ import pytest
 
 from core import advise
 from core.logs import wording as about_logs
+from core.logs.examples import EXAMPLES, printed_log
 from core.logs.reading import parse_log
 from core.network import wording as about_runs
 from core.network.exercises import EXERCISES
-from core.network.export import run_csv
 from core.network.run import run
 from core.network.settings import Settings
 from core.search import wording as about_searches
@@ -45,6 +45,7 @@ TYPED = {
 SLIDERS = ["Patience (epochs to wait)", "Labels redrawn (%)", "Hidden units", "CPU for each search"]
 CHOICES = ["Training labels", "Exercise", "Watch", "Weights to keep", "Recording", "Score to draw"]
 CHOICES += ["Prune trials that trail", "Library", "Task", "Curve to watch", "Better is"]
+CHOICES += ["No log at hand?"]
 IN_THE_POPOVER = [
     "Least gain that counts (min_delta)",
     "Checks to ignore as warm-up",
@@ -100,11 +101,15 @@ def check_search(seen):
 
 def check_your_run(seen):
     controls = seen.controls
+    example = controls.get("No log at hand?", "").removeprefix("Example: ").capitalize()
+    if example == "Where to start":
+        assert seen.verdict.startswith("Start with a patience")
+        return
     if not controls["Curve to watch"]:
         assert seen.upload == "training.csv" and not seen.verdict
         return
     advice = advise(
-        parse_log(logs()[seen.upload] if seen.upload else example_log()),
+        parse_log(logs()[seen.upload] if seen.upload else example_log(example)),
         int(controls["Patience (checks)"]),
         controls["Curve to watch"],
         float(controls.get("Least gain that counts (min_delta)", 0)),
@@ -130,8 +135,8 @@ trained = cache(run)
 
 
 @cache
-def example_log():
-    return run_csv(run(Settings(602)), Rule()).encode()
+def example_log(name):
+    return printed_log(EXAMPLES[name], run(EXAMPLES[name].settings)).encode()
 
 
 @cache
@@ -200,7 +205,9 @@ class Walker:
 
     def change(self):
         screen = self.screen
-        in_popover = screen.path == "/your_run" and self.seen.verdict and self.rng.random() < 0.4
+        in_popover = (
+            screen.path == "/your_run" and screen.has("Better is") and self.rng.random() < 0.4
+        )
         if in_popover:
             screen.click("More")
         controls, before = checked(screen).controls, self.address_in_force()
@@ -215,6 +222,8 @@ class Walker:
         changed = {name for name in before | after if before.get(name) != after.get(name)}
         if label == "Recording" and changed:
             assert set(after) <= OF_THE_PAGE[path]
+        elif label == "No log at hand?":
+            assert set(after) <= {"example"}
         elif label != "Exercise":
             assert len(changed - ALSO_CHANGES[path]) <= 1, changed
 

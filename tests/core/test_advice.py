@@ -33,7 +33,7 @@ def test_the_figures():
     )
     assert (
         say.effect(advise(VAL, 300))
-        == "Here the log ends first, with 6 of 300 used. It keeps check 6."
+        == "Patience 300 does not stop this run before its log ends, and keeps check 6."
     )
 
 
@@ -101,28 +101,32 @@ def test_a_scores_loss_is_its_distance_from_perfect():
 
 
 def test_the_recommendation_by_hand():
-    # Near its best at check 5, and 12% above it in the median of checks 3 to 20.
-    curve = [9, 8, 1.12, 1.12, 1.01, 1.0] + [1.12] * 14 + [5] * 50
-    assert (
-        patience_from(History(curve))
-        == pytest.approx(3 + 4.5 * 8 ** (2 / 3) * 0.125 ** (1 / 3))
-        == pytest.approx(12)
-    )
-    # Near its best at check 24, with swings that count as 30% at most.
-    wild = [5] * 23 + [1] + [5] * 40
-    assert patience_from(History(wild)) == pytest.approx(3 + 4.5 * 9 * 0.305 ** (1 / 3))
-    assert patience_from(History([NAN] * 2 + curve, Rule(warm_up=2))) == pytest.approx(12)
-    assert recommend([History(curve), History(wild)]) == round((12 * 30.26) ** 0.5) == 19
-    assert advise(curve).recommended_range == [8, 18] and advise(curve).patience == 12
+    # Near its best at check 5. Of checks 3 to 20, fourteen lie 9% above the best so far.
+    curve = [9, 8, 1.12, 1.12, 1.01, 1.0] + [1.09] * 14 + [5] * 50
+    assert patience_from(History(curve)) == pytest.approx(5 + 6 * 4 * 0.0705 ** (1 / 3))  # 14.9
+    assert patience_from(History([NAN] * 2 + curve, Rule(warm_up=2))) == pytest.approx(14.9, 0.01)
+    # Near its best at check 24. Of checks 13 to 58, the last 34 are setbacks that count as 30%.
+    wild = [5] * 23 + [1] + [5] * 60
+    assert patience_from(History(wild)) == pytest.approx(5 + 6 * 9 * 0.22224 ** (1 / 3), 1e-4)
+    assert recommend([History(curve), History(wild)]) == round((14.9 * 37.7) ** 0.5) == 24
+    assert advise(curve).recommended_range == [10, 22] and advise(curve).patience == 15
     assert recommend([History([NAN, NAN])]) == 1
 
 
 def test_the_recommendation_counts_from_within_two_percent():
-    # Check 13 is the first within 2%. Of checks 7 to 36, the middle two are 1% and 3% above.
-    curve = [9] * 6 + [1.12] * 5 + [1.03, 1.01] + [1.12] * 9 + [1.01] * 14 + [9] * 9 + [1]
-    assert patience_from(History(curve)) == pytest.approx(
-        3 + 4.5 * 16 ** (2 / 3) * 0.025 ** (1 / 3)
-    )
+    # Check 13 is the first within 2%. Of checks 7 to 36, nine lie 10% above the best so far.
+    curve = [9] * 6 + [1.12] * 5 + [1.03, 1.01] + [1.11] * 9 + [1.01] * 14 + [9] * 9 + [1]
+    assert patience_from(History(curve)) == pytest.approx(5 + 6 * 16 ** (2 / 3) * 0.0305 ** (1 / 3))
+
+
+def test_a_booster_that_prints_few_rounds_gets_the_patience_of_all_its_rounds():
+    # Near its best at round 1,000, with no setback: 5 + 6 × 100.2 × 0.0794 rounds.
+    assert patience_from(History([*range(20, 10, -1)]), apart=100) == pytest.approx(0.527, 0.01)
+
+
+@pytest.mark.parametrize(("checks", "patience"), [(2, 1), (3, 2), (5, 2), (6, 3), (11, 5)])
+def test_the_recommendation_is_half_of_a_short_run_at_most(checks, patience):
+    assert recommend([History([1] + [2] * (checks - 1))]) == patience
 
 
 def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
@@ -199,7 +203,7 @@ def test_no_advice_ends_a_run_before_a_drop_that_helped():
         useless.recommended_patience,
     ) == (
         [(62, 0)],
-        5,
+        8,
     )
     assert advise({"val_loss": U, "learning_rate": 0.5 ** np.arange(100)}).review.drops == []
 
@@ -211,11 +215,18 @@ def test_the_training_curve_is_lined_up_with_the_checks():
     assert advise({"val_loss": VAL, "accuracy": SCORE}).review.training is None
 
 
-def test_loss_and_score_can_prefer_different_checks():
-    scores = [0.5] * 11 + [0.8]
-    said = "val_acc prefers check 12, where it is 0.8, against 0.5 at check 6."
-    assert advise({"val_loss": VAL, "val_acc": scores}).cautions[-1].startswith(said)
-    assert advise({"val_loss": VAL, "val_acc": SCORE}).cautions == []
+def test_when_loss_and_score_disagree_each_is_given_its_use():
+    def said(metric=None, **curves):
+        return advise({"val_loss": VAL, **curves}, metric=metric).cautions[0]
+
+    late = [0.5] * 11 + [0.8]
+    uses = "if you need the right answers, and val_loss if you need probabilities"
+    assert said(val_acc=late).startswith(
+        f"val_acc prefers check 12, where it is 0.8, against 0.5 at check 6. Watch val_acc {uses}"
+    )
+    assert f"Watch val_acc {uses}" in said("val_acc", val_acc=late)
+    assert f"Watch val_wer {uses}" in said(val_wer=[1 - score for score in late])
+    assert "prefers" not in said(val_acc=SCORE) + said(val_mae=late)
 
 
 def test_cautions_cover_every_run():
@@ -229,9 +240,7 @@ def test_cautions_cover_every_run():
 
 def test_thinned_and_cut_logs_are_flagged():
     def said(steps):
-        return " ".join(
-            advise({"Step": steps, "val_loss": np.linspace(-1, 2, len(steps)) ** 2}).cautions
-        )
+        return " ".join(advise({"Step": steps, "val_loss": falling(len(steps))}).cautions)
 
     sampled = np.sort(np.random.default_rng(0).choice(5000, 1000, replace=False))
     assert said(np.arange(1000) * 50) == said([0, 100, 200, 300, 333]) == ""

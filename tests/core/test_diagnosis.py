@@ -64,6 +64,8 @@ def test_the_last_eighth_against_the_others(eighths, swing, diagnosis):
         ([2, 1.8, 1.5, 1, 1], "still improving"),
         ([2, 1, 1.1, 1, 1.1, 1, 1.1], "overfits"),  # too short to measure its noise
         ([2, 1, 1.1, 1, 1.1, 1, 1.1, 1.1], "levels off"),
+        ([2, 1.4, 1.36, 1.3, 1.36, 1.28, 1.27, 1.29, 1.38, 1.41], "overfits"),  # three rises
+        ([2, 1.4, 1.36, 1.3, 1.36, 1.28, 1.27, 1.38, 1.29, 1.41], "levels off"),
         ([2] + [1] * 75 + [1.5] * 4, "levels off"),  # less than half of the last eighth
         ([2] + [1] * 74 + [1.5] * 5, "overfits"),
     ],
@@ -76,10 +78,13 @@ def test_one_check_after_the_warm_up_has_no_trend():
     assert advise({"val_loss": [3, 2, 1]}, warm_up=2).diagnosis == "levels off"
 
 
-@pytest.mark.parametrize(("end", "diagnosis"), [(2.11, "diverged"), (2.09, "overfits")])
-def test_it_is_no_overfitting_if_training_worsens_by_a_twentieth(end, diagnosis):
-    # The mean over the last quarter of the 80 checks since the best is `end`.
-    training = [9] * 19 + [2] + [0] * 60 + [end + 0.4] * 4 + [end - 0.1] * 16
+@pytest.mark.parametrize(
+    ("start", "end", "diagnosis"),
+    [(3, 2.11, "diverged"), (3, 2.09, "overfits"), (9, 2.36, "diverged"), (9, 2.34, "overfits")],
+)
+def test_training_worsens_by_a_twentieth_of_its_loss_and_of_its_gain(start, end, diagnosis):
+    # The median over the last quarter of the 80 checks since the best is `end`.
+    training = [start] * 19 + [2] + [0] * 60 + [end + 40] * 4 + [end] * 16
     advice = advise({"val_loss": best_before_the_last(80, 100), "loss": training})
     assert advice.diagnosis == diagnosis
     assert ("gets worse too" in advice.explanation) == (diagnosis == "diverged")

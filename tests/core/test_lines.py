@@ -5,6 +5,7 @@ Keras, Lightning and Transformers are in tests/frameworks, which `.ci/environmen
 
 import ast
 import json
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,6 +14,7 @@ import pytest
 from core import advise, early_stop
 from core.logs.lines import LIBRARIES
 from core.logs.reading import parse_log
+from core.logs.starting import starts
 from tests.support.logs import SCORE, TRAIN, VAL, csv
 
 QUIET = {"verbosity": -1, "num_threads": 1}
@@ -49,7 +51,7 @@ def test_lightgbm(data, metric, rule):
     )
     train = lightgbm.Dataset(data["X_train"], data["y_train"])
     sets = [train, train.create_valid(data["X_val"], data["y_val"])]
-    lightgbm.train(params, train, 100, sets, callbacks=[lightgbm.record_evaluation(log)])
+    lightgbm.train(params, train, 200, sets, callbacks=[lightgbm.record_evaluation(log)])
     advice = advise(log, metric=metric, **rule)
     assert (
         advice.lines.library == "LightGBM"
@@ -73,7 +75,7 @@ def test_xgboost(data, metric, rule, capsys):
         for name in ("train", "val")
     ]
     xgboost.train(
-        params, sets[0], 100, evals=[(rows, f"validation_{n}") for n, rows in enumerate(sets)]
+        params, sets[0], 200, evals=[(rows, f"validation_{n}") for n, rows in enumerate(sets)]
     )
     advice = advise(capsys.readouterr().out, metric=metric, **rule)
     assert advice.lines.library == "XGBoost" and advice.kept > 1
@@ -118,10 +120,10 @@ def test_another_librarys_log_never_turns_a_metric_upside_down(data, library, na
 
 
 def test_a_log_printed_every_25_rounds_counts_rounds():
-    text = "".join(f"[{25 * n}]\tvalid_0's l2: {v}\n" for n, v in enumerate(TRAIN, start=1))
+    text = "".join(f"[{25 * n}]\tvalid_0's l2: {v}\n" for n, v in enumerate(VAL, start=1))
     lines = advise(text, 3).lines
-    assert (lines.patience, lines.unit) == (75, "rounds")
-    assert "early_stopping(75," in lines.code and "num_boost_round=300," in lines.code
+    assert (lines.patience, lines.limit, lines.unit) == (75, 300, "rounds")
+    assert "early_stopping(75," in lines.code and '"num_iterations": 300,' in lines.code
 
 
 @pytest.mark.parametrize("patience", [2, 5, 9])
@@ -194,15 +196,13 @@ def test_a_plain_loop(curve, rule, kept):
     ],
 )
 def test_names_and_units_come_from_the_log(log, metric, library, wanted):
-    if isinstance(log, list):
-        log = [*log[:11], 0.7]  # so that it does not look stopped early
     code = advise(log, 3, metric, library=library).lines.code
     assert [part for part in wanted if part not in code] == []
 
 
 def every(apart, unit="epoch", name="val_loss"):
-    """Ten checks that improve to the end."""
-    return {unit: apart * np.arange(1, 11), name: TRAIN[:10]}
+    """Ten checks that overfit."""
+    return {unit: apart * np.arange(1, 11), name: VAL[:10]}
 
 
 @pytest.mark.parametrize(
@@ -215,15 +215,20 @@ def every(apart, unit="epoch", name="val_loss"):
             ["patience=3,", "start_from_epoch=10,", "validation_freq=5,", "epochs=50,"],
         ),
         (every(1), "Keras", 3, ["start_from_epoch=2,", "callbacks=[stop],\n", "epochs=10,"]),
-        (every(5), "Lightning", 3, ["patience=3,", "max_epochs=50, check_val_every_n_epoch=5)"]),
-        (every(1), "Lightning", 3, ["max_epochs=10)"]),
-        (every(0.5) | every(40, "step"), "Lightning", 3, ["max_epochs=5, val_check_interval=40)"]),
+        (every(5), "Lightning", 3, ["patience=3,", "max_epochs=50,", "check_val_every_n_epoch=5,"]),
+        (every(1), "Lightning", 3, ["max_epochs=10,"]),
+        (
+            every(0.5) | every(40, "step"),
+            "Lightning",
+            3,
+            ["max_epochs=5,", "val_check_interval=0.5,"],
+        ),
         (every(40, "step"), "Transformers", 3, ["Callback(3,", "max_steps=400,", "eval_steps=40,"]),
         (every(0.5), "Transformers", 3, ["num_train_epochs=5,", "eval_steps=0.1,"]),
         (every(5), "PyTorch", 3, ["range(1, 10 + 1)", "if check <= 2:", "if waited == 3:"]),
         (every(5), "Ultralytics", 15, ["patience=15,", "epochs=50,", "trainer.best"]),
         (every(1), "scikit-learn", 2, ["n_iter_no_change=2,", "max_iter=10,"]),
-        (every(25, "round", "valid_0's l2"), "LightGBM", 75, ["stopping(75,", "round=250,"]),
+        (every(25, "round", "valid_0's l2"), "LightGBM", 75, ["stopping(75,", '": 250,']),
         (every(25, "round", "valid_0's l2"), "XGBoost", 75, ["rounds=75,", "round=250,"]),
         (every(25, "round", "valid_0's l2"), "CatBoost", 75, ["rounds=75,", "CatBoostRegressor("]),
     ],
@@ -231,6 +236,7 @@ def every(apart, unit="epoch", name="val_loss"):
 def test_patience_3_and_a_warm_up_of_2_checks_in_each_librarys_unit(log, library, patience, wanted):
     lines = advise(log, 3, library=library, warm_up=2).lines
     assert lines.patience == patience and [part for part in wanted if part not in lines.code] == []
+    assert lines.limit == {"Ultralytics": 50}.get(library, 250 if lines.unit == "rounds" else 10)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
@@ -256,3 +262,225 @@ def test_says_where_a_library_cannot_express_the_rule():
         assert "cannot express" in note(library, min_delta=0.1) and "cannot express" not in note(
             library
         )
+
+
+def with_labels(data, kind):
+    """The same features, with labels of another task."""
+
+    def labels(features):
+        signal = features[:, 0] - np.median(data["X_train"][:, 0])
+        noisy = signal / signal.std() + np.random.default_rng(0).normal(size=len(signal))
+        return noisy if kind == "numbers" else np.digitize(noisy, [-0.5, 0.5])
+
+    return data | {"y_train": labels(data["X_train"]), "y_val": labels(data["X_val"])}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("classes", "CatBoostClassifier"), ("numbers", "CatBoostRegressor")]
+)
+def test_catboosts_console_does_not_name_its_task(data, kind, name, tmp_path, capsys):
+    import catboost
+
+    data = with_labels(data, kind)
+    params = {"num_trees": 40, "learning_rate": 0.4, "thread_count": 1, "train_dir": str(tmp_path)}
+    getattr(catboost, name)(**params).fit(
+        data["X_train"], data["y_train"], eval_set=(data["X_val"], data["y_val"])
+    )
+    advice = advise(capsys.readouterr().out, 4)
+    model = pasted(advice, data, params | {"early_stopping_rounds": 1})
+    assert (type(model).__name__, model.tree_count_) == (name, advice.kept)
+    assert len(model.evals_result_["validation"].popitem()[1]) == advice.stopped
+
+
+@pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
+@pytest.mark.parametrize(
+    ("kind", "first_score", "last_line", "name"),
+    [
+        ("classes", -0.2, "", "MLPRegressor"),  # no accuracy is negative
+        ("classes", 0.2, "MLPRegressor(verbose=True)", "MLPRegressor"),
+        ("numbers", 0.2, "", "MLPRegressor"),
+        ("classes", 0.2, "", "MLPClassifier"),
+    ],
+)
+def test_scikit_learns_console_gets_the_same_kind_of_network(
+    data, kind, first_score, last_line, name
+):
+    log = "".join(
+        f"Iteration {epoch}, loss = {loss}\nValidation score: {score}\n"
+        for epoch, loss, score in zip(range(1, 13), TRAIN, [first_score, *SCORE[1:]], strict=True)
+    )
+    model = pasted(advise(f"{log}{last_line}\n"), with_labels(data, kind))
+    assert (type(model).__name__, model.max_iter) == (name, 12)
+
+
+def test_timms_summary_is_not_transformers():
+    log = {"epoch": range(12), "train_loss": TRAIN, "eval_loss": VAL, "eval_top1": SCORE}
+    assert advise(log).lines.library == "PyTorch"
+
+
+def test_a_study_of_lightgbm_gets_its_lines(data, tmp_path):
+    import optuna
+
+    def objective(trial):
+        trial.suggest_int("num_leaves", 2, 9)
+        for step, loss in enumerate(VAL):
+            trial.report(loss, step)
+        return min(VAL)
+
+    optuna.create_study(storage=f"sqlite:///{tmp_path}/study.db").optimize(objective, 2)
+    advice = advise(tmp_path / "study.db", 20)
+    model = pasted(advice, data, {"objective": "binary", "learning_rate": 0.01, **QUIET})
+    assert (advice.lines.library, model.num_trees()) == ("LightGBM", 12)
+    assert list(model.best_score["valid_0"]) == ["binary_logloss"]
+
+
+@pytest.mark.parametrize("library", ["LightGBM", "XGBoost"])
+def test_a_ranker_gets_its_groups(data, library):
+    objective = {"LightGBM": "lambdarank", "XGBoost": "rank:ndcg"}[library]
+    groups = {f"group_{name}": [10] * (len(data[f"y_{name}"]) // 10) for name in ("train", "val")}
+    label = {"LightGBM": "valid_0/ndcg@5", "XGBoost": "validation_0-ndcg@5"}[library]
+    advice = advise({label: SCORE}, 3)
+    params = {"objective": objective, "nthread": 1, "verbosity": 0}
+    scores = pasted(advice, data | groups, params).best_score
+    assert advice.lines.library == library
+    assert 0.5 < (scores["valid_0"]["ndcg@5"] if library == "LightGBM" else scores) <= 1
+
+
+def test_settings_left_in_lightgbms_params_do_not_override_the_lines(data):
+    def rounds_trained(patience, **left):
+        rounds = []
+
+        def count(scores, labels):
+            rounds.append(1)
+            return "ticks", 1.0, False
+
+        advice = advise({"valid_0's ticks": VAL}, patience, library="LightGBM", direction="min")
+        pasted(advice, data | {"feval": count}, {"objective": "binary", **QUIET, **left})
+        return len(rounds)
+
+    assert rounds_trained(5, early_stopping_round=1) == rounds_trained(5, early_stopping=1) == 6
+    assert rounds_trained(50, n_estimators=3) == rounds_trained(50, num_iterations=40) == 12
+
+
+@pytest.mark.parametrize("library", ["LightGBM", "XGBoost", "CatBoost"])
+def test_a_booster_says_when_it_cannot_follow_the_curve_or_direction(library):
+    def note(**chosen):
+        log = {"train_auc": TRAIN[::-1], "val_auc": SCORE}
+        return advise(log, library=library, **chosen).lines.note
+
+    assert "for better, and not your direction" in note(direction="min")
+    assert "not on the training curve" in note(metric="train_auc")
+    assert "not your" not in note() and "not on the" not in note()
+
+
+def test_a_gain_in_squared_error_stays_the_same_gain():
+    log = {"val_mse": [9, 4, 5, 6]}
+    as_it_is = advise(log, min_delta=0.41, library="LightGBM").lines.code
+    assert "'l2'" in as_it_is and "min_delta=0.41)" in as_it_is
+    as_a_root = advise(log, min_delta=0.41, library="XGBoost").lines.code
+    assert "'rmse'" in as_a_root and "min_delta=0.1," in as_a_root  # the root of 4.41, less 2
+
+
+def cross_validated(library, data, tmp_path, rounds=300, stops=True):
+    """The library's own result, and the parameters that gave it."""
+    features, labels = data["X_train"], data["y_train"]
+    if library == "LightGBM":
+        import lightgbm
+
+        params = {"objective": "binary", "learning_rate": 0.05, **QUIET}
+        stop = [lightgbm.early_stopping(20)] if stops else []
+        train = lightgbm.Dataset(features, labels)
+        return lightgbm.cv(params, train, rounds, callbacks=stop, return_cvbooster=stops), params
+    if library == "XGBoost":
+        import xgboost
+
+        params = {"objective": "binary:logistic", "eta": 0.1, "max_depth": 3, "nthread": 1}
+        train, patience = xgboost.DMatrix(features, labels), 20 if stops else None
+        return xgboost.cv(params, train, rounds, 5, early_stopping_rounds=patience), params
+    import catboost
+
+    params = {"loss_function": "Logloss", "learning_rate": 0.3, "depth": 3, "thread_count": 1}
+    params["train_dir"] = str(tmp_path)
+    return catboost.cv(catboost.Pool(features, labels), params, iterations=80, nfold=5), params
+
+
+@pytest.mark.parametrize("library", ["LightGBM", "XGBoost", "CatBoost"])
+def test_cross_validation_gives_the_rounds_of_the_refit(data, library, tmp_path):
+    result, params = cross_validated(library, data, tmp_path)
+    mean = next(name for name in result if name.endswith("-mean") and "train" not in name)
+    best, advice = int(np.argmin(result[mean])) + 1, advise(result, 20)
+    assert (advice.lines.library, advice.action, advice.refit) == (library, "refit", best)
+    assert f"Refit with {best} rounds." in advice.explanation
+    assert "named test" not in repr(advice) and "Train longer" not in repr(advice)
+    model = pasted(advice, {name: data[name] for name in ("X_train", "y_train")}, params)
+    trees = {"LightGBM": "num_trees", "XGBoost": "num_boosted_rounds"}.get(library)
+    assert (getattr(model, trees)() if trees else model.tree_count_) == best
+
+
+@pytest.mark.parametrize("library", ["LightGBM", "XGBoost"])
+def test_cross_validation_that_ran_out_of_rounds_must_train_longer(data, library, tmp_path):
+    advice = advise(cross_validated(library, data, tmp_path, rounds=10, stops=False)[0])
+    assert (advice.action, advice.lines.limit) == ("train longer", 20)
+    assert ".cv(" in advice.lines.code and "If that number was your limit" in advice.cautions[-1]
+
+
+DIVERGED = [0.9, 0.7, 5, 90]
+
+
+@pytest.mark.parametrize("name", ["learning_rate", "eta"])
+def test_after_a_divergence_boosters_get_a_tenth_of_the_learning_rate(data, name, tmp_path):
+    def trained(library, **params):
+        return pasted(advise({"val_loss": DIVERGED}, library=library), data, params | {name: 2})
+
+    assert trained("LightGBM", objective="binary", **QUIET).params["learning_rate"] == 0.2
+    config = json.loads(trained("XGBoost", nthread=1).save_config())["learner"]["gradient_booster"]
+    assert float(config["tree_train_param"]["eta"]) == pytest.approx(0.2)
+    assert trained("CatBoost", train_dir=str(tmp_path)).learning_rate_ == pytest.approx(0.2)
+
+
+@pytest.mark.filterwarnings("ignore:Stochastic Optimizer")
+def test_after_a_divergence_networks_get_a_tenth_of_the_learning_rate(data):
+    log = {"val_loss": DIVERGED, "lr": [0.1, 0.5, 0.4, 0.3]}
+    assert pasted(advise(log, library="sklearn"), data).learning_rate_init == 0.05
+    optimizer = SimpleNamespace(param_groups=[{"lr": 0.5}])
+    model = SimpleNamespace(state_dict=dict, load_state_dict=dict)
+    steps = {"train": lambda _: None, "validate": lambda _: 1, "optimizer": optimizer}
+    pasted(advise(log, library="PyTorch"), {"model": model, **steps})
+    assert optimizer.param_groups == [{"lr": 0.05}]
+
+
+def test_ultralytics_counts_no_patience_while_its_fitness_is_zero():
+    advice = advise({"metrics/mAP50-95(B)": [0, 0, 0, 0, 0.2, 0.1, 0.1, 0.3]}, 2)
+    assert (advice.kept, advice.stopped) == (5, 7) and "cannot" not in advice.lines.note
+
+
+@pytest.mark.parametrize(
+    ("epochs", "steps", "frequency"),
+    [
+        ([0, 1, 20, 21], None, ""),  # a gap in a paste
+        ([0, 9, 10, 40], None, ""),
+        ([2, 5, 8, 11], None, "check_val_every_n_epoch=3,"),
+        ([0, 0, 1, 1, 2], [4, 9, 14, 19, 24], "val_check_interval=0.5,"),
+        ([0, 0, 1, 1, 2], [3, 7, 13, 17, 23], "val_check_interval=0.4,"),  # 4 of 10 steps
+    ],
+)
+def test_how_often_lightning_checks(epochs, steps, frequency):
+    losses = [0.9, 0.5, 0.6, 0.7, 0.8][: len(epochs)]
+    log = {"epoch": epochs, "val_loss_epoch": losses} | ({"step": steps} if steps else {})
+    lines = advise(log).lines
+    written = [
+        line.strip() for line in lines.code.split("\n") if re.search("_interval|_n_ep", line)
+    ]
+    assert (lines.library, "".join(written)) == ("Lightning", frequency)
+
+
+@pytest.mark.parametrize("library", ["LightGBM", "XGBoost", "CatBoost"])
+def test_the_starting_lines_of_a_booster_run(data, library, tmp_path):
+    params = {
+        "LightGBM": {"objective": "binary", "metric": "auc", **QUIET},
+        "XGBoost": {"objective": "binary:logistic", "eval_metric": "auc", "nthread": 1},
+        "CatBoost": {"learning_rate": 0.3, "thread_count": 1, "train_dir": str(tmp_path)},
+    }[library]
+    model = pasted(SimpleNamespace(lines=starts()["booster"].lines(library)), data, params)
+    trees = {"LightGBM": "num_trees", "XGBoost": "num_boosted_rounds"}.get(library)
+    assert 1 < (getattr(model, trees)() if trees else model.tree_count_) < 1000

@@ -40,7 +40,7 @@ CHANGED = {"patience": 3, "min_delta": 0.05, "warm_up": 2, "keep": "last", "bett
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("keras.csv", [16, 0, 0, "best", "lower", "Keras"]),
+        ("keras.csv", [6, 0, 0, "best", "lower", "Keras"]),
         ("lesson.csv", [7, 0.02, 0, "last", "lower", "PyTorch"]),
     ],
 )
@@ -79,7 +79,7 @@ def test_back_undoes_an_upload_and_loses_nothing(open_page):
     app = go_to(upload(open_page("your_run", patience=3), "keras.csv"), {"patience": "3"})
     assert "100 checks of val_loss" in plainly(app) and values(app, "Patience") == [3]
     labelled(app.button, "Return to keras").click().run()
-    assert "12 checks of val_loss" in plainly(app) and values(app, "Patience") == [16]
+    assert "12 checks of val_loss" in plainly(app) and values(app, "Patience") == [6]
 
 
 def test_an_earlier_logs_address_does_not_set_the_latest_logs_rule(open_page):
@@ -93,7 +93,8 @@ def test_closing_a_log_frees_it_and_its_settings(open_page):
     app = upload(open_page("your_run"), "keras.csv")
     control(app, "Patience").set_value(2).run()
     labelled(app.button, "Close keras").click().run()
-    assert app.query_params == {} and not app.button and "An example" in plainly(app)
+    assert app.query_params == {} and "An example" in plainly(app)
+    assert [button.label for button in app.button] == ["Read"]
 
 
 @pytest.mark.parametrize("tab", TAB_NAMES)

@@ -17,15 +17,14 @@ TABLE = csv({"epoch": EPOCHS, "loss": TRAIN, "val_loss": VAL})
 
 
 def test_the_verdict(paste):
-    # The best is check 6. Checks 4 to 12 lie 37.5% above it in the median, which counts as 30%.
-    # So the patience is 3 + 4.5 × 9^(2/3) × 0.305^(1/3) = 16.1.
+    # The best is check 6 of 12, and the patience is at most half of the run.
     app = paste(LOG)
     for sentence in (
-        "This run overfits after check 6. Use patience 16.",
+        "This run overfits after check 6. Keep the best weights.",
         "val_loss goes from 0.4 there to 0.65 at the end, while the training curve does not "
-        "get worse.",
-        "Here the log ends first, with 6 of 16 used. It keeps check 6. Recommended; anything from "
-        "11 to 24 is reasonable.",
+        "get worse. Going back from the last check to check 6 gains 0.25 of val_loss.",
+        "Use patience 6. Recommended; anything from 4 to 9 is reasonable. Patience 6 stops at "
+        "check 12 and keeps check 6",
         "Read printed lines from Keras: 12 checks of val_loss (epoch 1 to epoch 12). Lower is "
         "better.",
         "This run, in hindsight.",
@@ -37,13 +36,13 @@ def test_the_verdict(paste):
 
 def test_a_patience_of_ones_own(paste):
     app = paste(LOG, patience=2)
-    assert "This run overfits after check 6. You are trying patience 2." in plainly(app)
+    assert "You are trying patience 2. Recommended: 6; anything from 4 to 9" in plainly(app)
     assert (
         "Patience 2 stops at check 5 and keeps check 3, missing the best at 6. That saves 58% of "
-        "the training, and gives up 0.1 of val_loss. Recommended: 16; anything from 11 to 24"
+        "the training, and gives up 0.1 of val_loss."
     ) in plainly(app)
     assert "patience=2," in app.code[0].value
-    assert "patience=16," in labelled(app.button, "Use 16").click().run().code[0].value
+    assert "patience=6," in labelled(app.button, "Use 6").click().run().code[0].value
 
 
 def test_the_table_of_marks(paste):
@@ -120,11 +119,11 @@ def test_each_control_reaches_the_result_and_the_lines(paste, label, value, effe
 def test_several_runs(paste):
     # The second run is best at once, so patience 2 saves 9 of its 12 checks.
     app = paste(csv({"a - val_loss": VAL, "b - val_loss": [0.1] + [0.9] * 11}), patience=2)
-    assert "Recommended across 2 runs: 13;" in plainly(app)  # the geometric mean of 16.1 and 10.6
+    assert "Recommended across 2 runs: 6;" in plainly(app)
     assert "the first of 2 runs." in plainly(app) and "Means over 2 runs," in plainly(app)
     assert "Training saved: 67%" in sweeps(app, 1)
     labelled(app.toggle, "Advise from this run alone").set_value(True).run()
-    assert "Recommended: 16;" in plainly(app) and "Advise from this run alone: on" in plainly(app)
+    assert "Recommended: 6;" in plainly(app) and "Advise from this run alone: on" in plainly(app)
     assert not paste(TABLE).toggle
 
 
@@ -140,8 +139,8 @@ def test_two_cautions_are_in_view_and_the_rest_are_counted(paste):
     app = paste(log)
     assert app.warning[0].value.count("\n\n") == 1 and "is empty" in plainly(app)
     (folded,) = app.expander
-    assert folded.label == "2 more to know" and folded.markdown[0].value.count("\n\n") == 1
-    assert not paste(csv({"test_loss": VAL, "val_x": [None] * 12})).expander
+    assert folded.label == "3 more to know" and folded.markdown[0].value.count("\n\n") == 2
+    assert not paste(csv({"test_loss": TRAIN, "val_x": [None] * 12})).expander
 
 
 def test_equally_likely_curves_are_left_to_the_visitor(paste):

@@ -1,26 +1,86 @@
+import json
+
 import pytest
 
 from core.logs.lines import LIBRARIES
+from core.logs.starting import MEASURED
 from core.network.export import run_csv
 from core.network.run import run
 from core.network.settings import Settings
 from core.stopping import Rule
 from tests.support.logs import EPOCHS, TRAIN, VAL, csv
 
-from .conftest import chart_with, charts, labelled, plainly
+from .conftest import chart_with, charts, labelled, plainly, sweeps
 
 LOG = csv({"epoch": EPOCHS, "loss": TRAIN, "val_loss": VAL})
 
 
-def test_opens_on_an_example_and_on_its_recommendation(open_page):
+def test_opens_on_an_example_whose_patience_is_not_its_best_check(open_page):
     app = open_page("your_run")
     patience = labelled(app.number_input, "Patience").value
-    assert f"This run overfits after check 27. Use patience {patience}." in plainly(app)
-    assert f"Patience {patience} stops at check {27 + patience}" in plainly(app)
+    assert "This run overfits after check 15. Keep the best weights." in plainly(app)
+    assert abs(patience - 15) > 5
+    assert f"Patience {patience} stops at check {15 + patience}" in plainly(app)
     assert (
         chart_with(app, "curves")["facts"].patience[0] == patience
         and f"== {patience}:" in app.code[0].value
     )
+
+
+@pytest.mark.parametrize(
+    ("example", "verdict"),
+    [
+        ("Levelling off", "This run levels off"),
+        ("Still improving", "This run is still improving. Train longer."),
+        ("Diverging", "Lower the learning rate."),
+        ("Stopped early", "The log says that it stopped and its patience was 3."),
+    ],
+)
+def test_each_example_shows_its_diagnosis_with_a_rule_of_its_own(open_page, example, verdict):
+    app = open_page("your_run", patience=77)
+    labelled(app.button_group, "No log at hand").set_value(example).run()
+    assert verdict in plainly(app) and app.query_params == {"example": example}
+
+
+def test_with_no_log_there_is_a_patience_to_start_from(open_page):
+    app = open_page("your_run", example="Where to start", start="booster")
+    measured = json.loads(MEASURED.read_text())["booster"]
+    patience = measured["patience"]
+    saved = f"{measured['saved'][measured['patiences'].index(patience)]:.0%}"
+    assert f"Start with a patience of {patience} rounds" in plainly(app)
+    assert f"that saved {saved} of the training" in plainly(app)
+    assert f"Training saved: {saved}" in sweeps(app, 1)
+    assert f"lgb.early_stopping({patience}," in app.code[0].value
+    labelled(app.button_group, "Library").set_value("XGBoost").run()
+    assert f"rounds={patience}," in app.code[0].value
+    labelled(app.button_group, "What will you").set_value("fine-tune").run()
+    assert "TrainingArguments" in app.code[0].value
+    assert "12 checks of val_loss" in plainly(app.text_area[0].input(LOG).run())
+
+
+def give(app, name, **columns):
+    return app.file_uploader[0].set_value([(name, csv(columns).encode(), "text/csv")]).run()
+
+
+def test_runs_that_are_uploaded_one_at_a_time_add_up(open_page):
+    app = give(open_page("your_run"), "log.csv", val_loss=VAL)
+    give(give(app, "log.csv", val_loss=VAL[::-1]), "c.csv", val_loss=TRAIN)
+    assert "12 checks of c.csv - val_loss, the first of 3 runs" in plainly(app)
+    assert "added as another run" in plainly(app)
+    labelled(app.button, "Forget the earlier runs").click().run()
+    assert "12 checks of val_loss. Lower" in plainly(app) and "another run" not in plainly(app)
+
+
+@pytest.mark.parametrize("columns", [{"val_loss": [*VAL, 0.7]}, {"val_mae": [*TRAIN, 0.7]}])
+def test_a_log_that_has_grown_or_has_other_curves_replaces_the_last(open_page, columns):
+    said = plainly(give(give(open_page("your_run"), "a.csv", val_loss=VAL), "b.csv", **columns))
+    assert "13 checks of" in said and "2 runs" not in said
+
+
+def test_a_paste_over_the_limit_is_refused_in_words(paste):
+    app = paste("0.5\n" * 500_001)
+    assert "2,000,004 letters, and the limit is 2,000,000" in plainly(app)
+    assert app.text_area[0].max_chars == 0  # a browser would drop a longer paste in silence
 
 
 def test_curve_and_rule_can_be_changed(paste):

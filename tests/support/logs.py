@@ -10,3 +10,8 @@ EPOCHS = list(range(12))
 
 def csv(columns, **options):
     return pd.DataFrame(columns).to_csv(**{"index": False} | options)
+
+
+def keras_console(losses, planned, last_lines=""):
+    epochs = [f"Epoch {n}/{planned}\nval_loss: {loss}\n" for n, loss in enumerate(losses, start=1)]
+    return f"{''.join(epochs)}{last_lines}\n"

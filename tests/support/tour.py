@@ -12,6 +12,7 @@ TAB_NAMES = ["One trial", "How sure?", "Every patience", "All recordings", "Use 
 TABS = [quote_plus(name) for name in TAB_NAMES]  # as they stand in an address
 ADDRESSES = [
     "/your_run",
+    "/your_run?example=Where+to+start",
     "/play",
     "/?noise=20&seeds=10&cross_check=true",
     *(f"/search?tab={tab}" for tab in TABS),

@@ -12,7 +12,14 @@ import numpy as np
 from ...errors import InputError, first_line
 from ..series import Series, check_width
 
-_TABLES = {"studies", "study_directions", "trials", "trial_intermediate_values"}
+_TABLES = {"studies", "study_directions", "trials", "trial_params", "trial_intermediate_values"}
+# A study does not name its library, but the parameters that it tunes do. The first match wins.
+_PARAMETERS = {
+    "LightGBM": {"num_leaves", "lambda_l1", "lambda_l2", "feature_fraction", "bagging_fraction"}
+    | {"min_child_samples", "min_data_in_leaf"},
+    "CatBoost": {"l2_leaf_reg", "bagging_temperature", "random_strength", "bootstrap_type"},
+    "XGBoost": {"booster", "min_child_weight", "colsample_bytree", "grow_policy"},
+}
 _MOST_STEPS = 100_000  # of the database's engine, in thousands: far beyond any study that fits
 _QUERY = """
     SELECT substr(study_name, 1, 100), number, direction = 'MAXIMIZE', step, intermediate_value
@@ -37,7 +44,8 @@ def read_optuna_study(content: bytes) -> list[Series] | None:
     if not content.startswith(b"SQLite format 3\0"):
         return None
     try:
-        rows = _rows(content)
+        rows, tuned = _rows(content)
+        library = next((name for name, of_it in _PARAMETERS.items() if of_it & tuned), None)
         several = len({row.study for row in rows}) > 1
         found = []
         for (study, trial, maximize), points in groupby(
@@ -47,7 +55,7 @@ def read_optuna_study(content: bytes) -> list[Series] | None:
             label = f"{study} value" if several else "intermediate value"
             run = f"{study} trial {trial}" if several else f"trial {trial}"
             at = {"step": steps}
-            series = Series(label, values, at, run=run, form="an Optuna study")
+            series = Series(label, values, at, run=run, form="an Optuna study", library=library)
             found.append(replace(series, maximize=bool(maximize), stopped_on=True))
             check_width(len(found))
     except InputError:
@@ -59,7 +67,8 @@ def read_optuna_study(content: bytes) -> list[Series] | None:
     return found
 
 
-def _rows(content: bytes) -> list[_Report]:
+def _rows(content: bytes) -> tuple[list[_Report], set[str]]:
+    """The reported values, and the names of the tuned parameters."""
     with closing(sqlite3.connect(":memory:")) as database:
         # These two bytes ask for a write-ahead log on disk, which a copy in memory cannot have.
         database.deserialize(content[:18] + b"\1\1" + content[20:])
@@ -72,4 +81,5 @@ def _rows(content: bytes) -> list[_Report]:
                 "This is an SQLite database, but no Optuna study. "
                 "Export its table: pandas.read_sql_table('metrics', URL).to_csv('log.csv')"
             )
-        return list(map(_Report._make, database.execute(_QUERY)))
+        tuned = database.execute("SELECT DISTINCT param_name FROM trial_params LIMIT 1000")
+        return list(map(_Report._make, database.execute(_QUERY))), {name for (name,) in tuned}

@@ -57,7 +57,10 @@ _BEST_EPOCH = _pattern(
     r"no improvement since epoch (\d{1,9})",
 )
 _BEST_VALUE = _pattern(r"(\S++)\s++best: (\S++) \(\d++\)")
-_RESTORED = _pattern(r"restor\w+ (?:the )?(?:best|model weights)|shrink model|loading best model")
+_RESTORED = _pattern(
+    r"restor\w+ (?:the )?(?:best|model weights)|loading (?:the )?best|shrink model",
+    r"best iteration is|validation score did not improve",
+)
 _STOP = _pattern(
     _EARLY_STOP,
     r"stop(?:p(?:ed|ing))? (?:the )?(?:training|early|since|by overfitting)|training stopped",
@@ -75,9 +78,9 @@ _FINISHED = _pattern(
     r"train_runtime|training (?:is )?(?:complete|finished|done)|finished training",
     r"did not meet early stopping|bestIteration =|epochs completed in",
 )
-_MODEL_CARD = _pattern(r"^\s*+- (?:num_epochs|training_steps):")
+_MODEL_CARD = _pattern(r"^ *+[-*] (?:num_epochs|training_steps):")
 _SPREAD = _pattern(r"^\[\d++\].*\d ?\+ ?\d")  # a booster's mean over folds, and its deviation
-_LEARNING_RATE = _pattern(r"^\s*+- learning_rate: (\d[\d.]*+(?:e-\d++)?)$")
+_LEARNING_RATE = _pattern(r"^(?:- learning_rate:|learning rate set to) (\d++\.?\d*+(?:e-\d++)?)$")
 _ESTIMATOR = re.compile(r"(?:MLP|CatBoost|LGBM|XGB)(Classifier|Regressor|Ranker)\b")
 _TASKS: dict[str, Task] = {
     "Classifier": "classification",
@@ -167,7 +170,7 @@ def _stated(around: _Surroundings, runs: int) -> Stated:
         "best": _whole(best_round or best_epoch),
         "best_unit": "round" if best_round else "epoch",
         "restored": bool(_RESTORED.search(below)),
-        "learning_rate": _rate(_last(_LEARNING_RATE, above)),
+        "learning_rate": float(_last(_LEARNING_RATE, above) or 0) or None,
         "task": _TASKS.get(_last(_ESTIMATOR, everywhere) or ""),
     }
     if stop:
@@ -178,9 +181,18 @@ def _stated(around: _Surroundings, runs: int) -> Stated:
         facts["ending"] = "finished"
     if _SPREAD.search(last_check):
         facts["folds"] = "their mean"
-    elif runs > 1 and re.search(r"(?i)\bfold", above):
+    elif runs > 1 and _is_a_fold(everywhere, bool(best_round), runs):
         facts["folds"] = "one of several"
     return Stated(**facts, **_plan(around))
+
+
+def _is_a_fold(text: str, is_boosted: bool, runs: int) -> bool:
+    """A few fits of a booster in a row are seldom anything else, unless they are a search's."""
+    is_a_search = re.search(r"(?i)\btrial\b", text)
+    return (
+        bool(re.search(r"(?i)(?<![a-z])k?folds?(?![a-z])", text) or (is_boosted and runs <= 10))
+        and not is_a_search
+    )
 
 
 def _stop_message(around: _Surroundings) -> str:
@@ -227,7 +239,3 @@ def _last(pattern: re.Pattern[str], text: str) -> str | None:
 
 def _whole(count: str | None) -> int | None:
     return None if count is None else int(count.replace(",", ""))
-
-
-def _rate(number: str | None) -> float | None:
-    return float(number) if number and number.count(".") < 2 else None

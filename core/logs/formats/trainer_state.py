@@ -29,15 +29,7 @@ def with_trainer_state(found: list[Series], document: Any) -> list[Series]:
         stated = replace(stated, ending="stop message")
     elif any(series.label == "train_runtime" for series in found):
         stated = replace(stated, ending="finished")
-    return [
-        replace(
-            series,
-            library="Transformers",
-            stated=stated,
-            stopped_on=bool(patience) and series is watched,
-        )
-        for series in found
-    ]
+    return [replace(series, library="Transformers", stated=stated) for series in found]
 
 
 def _plan(document: dict[str, Any]) -> dict[str, Any]:

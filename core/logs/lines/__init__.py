@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from ...errors import InputError, listed
-from ...stopping import Rule
-from ..series import Series
+from ..next_run import NextRun
 from . import boosting, networks
 from .common import Lines
 
-LIBRARIES: dict[str, Callable[[Series, Rule], Lines]] = {
+LIBRARIES: dict[str, Callable[[NextRun], Lines]] = {
     "Keras": networks.keras,
     "Lightning": networks.lightning,
     "Transformers": networks.transformers,
@@ -24,12 +23,12 @@ _OTHER_NAMES = {"sklearn": "scikit-learn", "torch": "PyTorch", "yolo": "Ultralyt
 __all__ = ["LIBRARIES", "Lines", "lines_for"]
 
 
-def lines_for(series: Series, rule: Rule, library: str | None = None) -> Lines:
+def lines_for(run: NextRun, library: str | None = None) -> Lines:
     """By default for the library that wrote the log, or else for a loop of one's own."""
     known = {name.lower(): name for name in LIBRARIES} | _OTHER_NAMES
-    asked = library or series.library or "PyTorch"
+    asked = library or run.series.library or "PyTorch"
     if asked.strip().lower() not in known:
         raise InputError(
             f"There are no lines for {asked!r}, only for {listed(list(LIBRARIES))}.", "library"
         )
-    return LIBRARIES[known[asked.strip().lower()]](series, rule)
+    return LIBRARIES[known[asked.strip().lower()]](run)

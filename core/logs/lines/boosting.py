@@ -1,111 +1,214 @@
 """Lines for LightGBM, XGBoost and CatBoost, which check after every round."""
 
-import re
+from dataclasses import dataclass
 
-from ...stopping import Rule
-from ..series import Series
-from .common import Lines, about_length, cannot, length, lines, spacing
-from .metric_names import BOOSTERS, booster_metric
+from .. import pace
+from ..next_run import SLOWER, NextRun
+from .common import Lines, about_limit, cannot, notes
+from .metric_names import Watched, task_of, watched_by_booster
 
-_ROUNDS = "round", "iteration", "iter", "tree", "step"
-_REGRESSION = re.compile(
-    r"RMSE|MAE|MAPE|R2|Quantile|Poisson|Huber|Tweedie|MSLE|SMAPE|Median|MultiRMSE|Lq|Expectile"
+_FOLDS = 5
+_IF_FOLDS = f"Put your own folds in place of these {_FOLDS}. The last line refits on all the rows."
+_GROUPS = "A group is a list of the rows that each query has."
+
+
+@dataclass(frozen=True)
+class _Rounds:
+    apart: int  # between two checks of the log
+    patience: int
+    limit: int
+
+
+def _rounds(run: NextRun) -> _Rounds:
+    if not pace.is_boosted(run.series):
+        return _Rounds(1, run.rule.patience, run.checks)
+    apart = pace.rounds_apart(run.series)
+    return _Rounds(apart, apart * run.rule.patience, round(run.length("round")))
+
+
+def _lines(library: str, code: str, run: NextRun, watched: Watched, *sentences: str) -> Lines:
+    rounds, thinned = _rounds(run), ""
+    if rounds.apart > 1:
+        thinned = (
+            f"Your log has a check every {rounds.apart:,} rounds, so patience "
+            f"{run.rule.patience:,} is {rounds.patience:,} rounds. The round it keeps may lie "
+            "between two checks."
+        )
+    note = notes(*sentences, _IF_FOLDS if run.over_folds else "", thinned, watched.note)
+    return Lines(library, code, rounds.patience, rounds.limit, "rounds", note)
+
+
+def _overrides(*settings: str, onto: str = "params") -> str:
+    """Under a new name, so that running the lines twice changes nothing twice."""
+    listed = "".join(f"    {setting}\n" for setting in settings if setting)
+    return f"settings = {onto} | {{\n{listed}}}" if listed else f"settings = {onto}"
+
+
+def _given_rate(default: float) -> str:
+    return f'params.get("learning_rate", params.get("eta", {default}))'
+
+
+def _slower(run: NextRun, default: float) -> str:
+    return f'"learning_rate": {_given_rate(default)} / {SLOWER},' if run.slower else ""
+
+
+def lightgbm(run: NextRun) -> Lines:
+    rounds, watched = _rounds(run), watched_by_booster(run, "LightGBM")
+    name, _, cut_off = (watched.metric or "").partition("@")
+    min_delta = watched.min_delta
+    overrides = _overrides(
+        ""
+        if watched.is_left_to_params
+        else f'"metric": {"None" if watched.is_custom else name!r},',
+        f'"eval_at": [{cut_off}],' if cut_off.isdecimal() else "",
+        f'"num_iterations": {rounds.limit},  {about_limit(run)}',
+        '"early_stopping_round": 0,  # or one left in params would stop first',
+        _slower(run, 0.1),
+    )
+    task, feval = task_of(run.series), ", feval=feval" if watched.is_custom else ""
+    group = ", group=group_{}" if task == "ranking" else ""
+    training = f"""validation = lgb.Dataset(X_val, y_val, reference=train{group.format("val")})
+model = lgb.train(settings, train, valid_sets=[validation], callbacks=[stop]{feval})"""
+    if run.over_folds:
+        training = f"""folds = lgb.cv(
+    settings, train, nfold={_FOLDS}, stratified={task == "classification"},
+    callbacks=[stop], return_cvbooster=True{feval},
 )
-_RANKING = re.compile(r"PFound|N?DCG|MAP\b|MRR|ERR|Query|Pair|YetiRank|PrecisionAt|RecallAt")
-
-
-def _rounds_apart(series: Series) -> int:
-    is_boosted = series.library in BOOSTERS or series.position("round", "tree") is not None
-    return max(round(spacing(series, *_ROUNDS) or 1), 1) if is_boosted else 1
-
-
-def _rounds(series: Series) -> int:
-    return length(series, *_ROUNDS) if series.library in BOOSTERS else length(series)
-
-
-def _notes(series: Series, rule: Rule, metric: str | None, library: str) -> list[str]:
-    notes = []
-    if (apart := _rounds_apart(series)) > 1:
-        notes.append(
-            f"Your log has a check every {apart:,} rounds, so patience {rule.patience:,} is "
-            f"{apart * rule.patience:,} rounds. The round it keeps may lie between two checks."
-        )
-    if metric is None and library != series.library:
-        notes.append(
-            f"{library} has no metric that is plainly your curve, so this watches its loss."
-        )
-    return notes
-
-
-def lightgbm(series: Series, rule: Rule) -> Lines:
-    patience = rule.patience * _rounds_apart(series)
-    metric, _ = booster_metric(series, "LightGBM", rule.maximize)
-    name, _, cut_off = (metric or "").partition("@")
-    watched = f'"metric": {name!r}' + (f', "eval_at": [{cut_off}]' if cut_off.isdecimal() else "")
-    feval = ""
-    if metric is None and series.library == "LightGBM":  # the log is of a metric of one's own
-        watched, feval = '"metric": "None"', " feval=feval,"
+model = lgb.train(settings | {{"num_iterations": folds["cvbooster"].best_iteration}}, train)"""
     code = f"""import lightgbm as lgb
 
-stop = lgb.early_stopping({patience}, first_metric_only=True, min_delta={rule.min_delta!r})
-train = lgb.Dataset(X_train, y_train)
-validation = lgb.Dataset(X_val, y_val, reference=train)
-model = lgb.train(
-    params | {{{watched}}}, train, valid_sets=[validation], callbacks=[stop],{feval}
-    num_boost_round={_rounds(series)},  {about_length(series)}
+{overrides}
+stop = lgb.early_stopping({rounds.patience}, first_metric_only=True, min_delta={min_delta!r})
+train = lgb.Dataset(X_train, y_train{group.format("train")})
+{training}"""
+    return _lines(
+        "LightGBM",
+        code,
+        run,
+        watched,
+        "The model ends at its best round.",
+        _GROUPS if group else "",
+        cannot(run.rule, "a warm-up", "keeping the last weights"),
+    )
+
+
+def xgboost(run: NextRun) -> Lines:
+    rounds, watched = _rounds(run), watched_by_booster(run, "XGBoost")
+    settings = [_slower(run, 0.3), '"eta": None,  # its other name' if run.slower else ""]
+    if not watched.is_left_to_params:
+        settings.append(f'"eval_metric": {watched.metric or []!r},')
+    # Left to itself, it knows which way each of its metrics is better.
+    maximize = None if watched.is_left_to_params else watched.maximize
+    custom = " custom_metric=custom_metric," if watched.is_custom else ""
+    group = ", group=group_{}" if task_of(run.series) == "ranking" else ""
+    limit = f"num_boost_round={rounds.limit},  {about_limit(run)}"
+    training = f"""validation = xgb.DMatrix(X_val, y_val{group.format("val")})
+model = xgb.train(
+    settings, train, evals=[(validation, "val")], callbacks=[stop],{custom}
+    {limit}
 )"""
-    notes = [
-        *_notes(series, rule, metric, "LightGBM"),
-        cannot(rule, "a warm-up", "keeping the last weights"),
-    ]
-    return lines("LightGBM", code, patience, "rounds", "The model ends at its best round.", *notes)
-
-
-def xgboost(series: Series, rule: Rule) -> Lines:
-    patience = rule.patience * _rounds_apart(series)
-    metric, maximize = booster_metric(series, "XGBoost", rule.maximize)
-    is_custom = metric is None and series.library == "XGBoost"
-    custom = " custom_metric=custom_metric," if is_custom else ""
-    params = f'params | {{"eval_metric": {metric!r}}}' if metric else 'params | {"eval_metric": []}'
+    if run.over_folds:
+        training = f"""scores = xgb.cv(
+    settings, train, nfold={_FOLDS}, callbacks=[stop],{custom}
+    {limit}
+)
+held_out = scores.iloc[:, -2]  # the last metric's mean over the folds
+model = xgb.train(settings, train, num_boost_round=held_out.{_best_of(watched)}() + 1)"""
+    saves_best = run.rule.keep_best and not run.over_folds
     code = f"""import xgboost as xgb
 
+{_overrides(*settings)}
 stop = xgb.callback.EarlyStopping(
-    rounds={patience}, min_delta={rule.min_delta!r}, maximize={maximize}, save_best={rule.keep_best}
+    rounds={rounds.patience}, min_delta={watched.min_delta!r}, maximize={maximize}, \
+save_best={saves_best}
 )
-train, validation = xgb.DMatrix(X_train, y_train), xgb.DMatrix(X_val, y_val)
-model = xgb.train(
-    {params}, train, evals=[(validation, "val")], callbacks=[stop],{custom}
-    num_boost_round={_rounds(series)},  {about_length(series)}
-)"""
-    notes = [*_notes(series, rule, metric, "XGBoost"), cannot(rule, "a warm-up")]
-    note = "Without save_best, the model keeps every tree. best_iteration counts from 0."
-    return lines("XGBoost", code, patience, "rounds", note, *notes)
+train = xgb.DMatrix(X_train, y_train{group.format("train")})
+{training}"""
+    keeps = "Without save_best, the model keeps every tree. best_iteration counts from 0."
+    return _lines(
+        "XGBoost",
+        code,
+        run,
+        watched,
+        "" if run.over_folds else keeps,
+        _GROUPS if group else "",
+        cannot(run.rule, "a warm-up"),
+    )
 
 
-def catboost(series: Series, rule: Rule) -> Lines:
-    patience = rule.patience * _rounds_apart(series)
-    metric, _ = booster_metric(series, "CatBoost", rule.maximize)
-    data = "X_train, y_train, eval_set=(X_val, y_val)"
-    if metric is None:  # its console does not name the metric, so the parameters must tell
-        opening = """from catboost import CatBoostClassifier, CatBoostRegressor
+def _best_of(watched: Watched) -> str:
+    return "argmax" if watched.maximize else "argmin"
 
-loss = params.get("loss_function", "Logloss" if len(set(y_train)) == 2 else "RMSE")
-is_classifier = loss.startswith(("Logloss", "CrossEntropy", "MultiClass", "MultiLogloss"))
-model = (CatBoostClassifier if is_classifier else CatBoostRegressor)(**params)"""
+
+_CATBOOST_LOSS = {
+    "classification": '("Logloss" if len(set(y_train)) == 2 else "MultiClass")',
+    "regression": '"RMSE"',
+    "ranking": '"YetiRank"',
+    None: """(
+    # The log does not name the task. Set loss_function, if this guess is wrong.
+    "Logloss" if len(set(y_train)) == 2 else "MultiClass" if len(set(y_train)) <= 50 else "RMSE"
+)""",
+}
+_CATBOOST_MODEL = {
+    "classification": "catboost.CatBoostClassifier",
+    "regression": "catboost.CatBoostRegressor",
+    "ranking": "catboost.CatBoostRanker",
+    None: "(catboost.CatBoostClassifier if has_classes else catboost.CatBoostRegressor)",
+}
+
+
+def catboost(run: NextRun) -> Lines:
+    rounds, watched, task = _rounds(run), watched_by_booster(run, "CatBoost"), task_of(run.series)
+    rate = ""
+    if run.learning_rate:  # it picked one to suit the iterations, which may now differ
+        rate = f'"learning_rate": {run.learning_rate!r},  # as in your log'
+    elif run.over_folds:
+        rate = f'"learning_rate": {_given_rate(0.03)},  # the same in the refit'
+    if run.slower:
+        rate = _slower(run, run.learning_rate or 0.03)
+    other_names = ["n_estimators", "num_boost_round", "num_trees", *(["eta"] if rate else [])]
+    lines = [
+        "import catboost\n",
+        "# It refuses a setting that is given under two names.",
+        f"other_names = {other_names}",
+        "settings = {name: value for name, value in params.items() if name not in other_names}",
+        _overrides(
+            f'"eval_metric": {watched.metric!r},' if watched.metric else "",
+            f'"iterations": {rounds.limit},  {about_limit(run)}',
+            rate,
+            onto="settings",
+        ),
+    ]
+    if task is None or run.over_folds:
+        given = 'params.get("loss_function") or params.get("objective")'
+        lines.append(f"loss = {given} or {_CATBOOST_LOSS[task]}")
+    if task is None:
+        losses = '("Logloss", "CrossEntropy", "MultiClass", "MultiLogloss")'
+        lines.append(f"has_classes = loss.startswith({losses})")
+    stop, model = f"early_stopping_rounds={rounds.patience}", _CATBOOST_MODEL[task]
+    train = "train_pool" if task == "ranking" else "catboost.Pool(X_train, y_train)"
+    if run.over_folds:
+        lines += [
+            f"train = {train}",
+            'settings["loss_function"] = loss',
+            f"scores = catboost.cv(train, settings, nfold={_FOLDS}, {stop})",
+            f"best = int(scores.iloc[:, 1].{_best_of(watched)}()) + 1  # by the folds' mean",
+            f'model = {model}(**settings | {{"iterations": best}}).fit(train)',
+        ]
     else:
-        kind = (
-            "Regressor"
-            if _REGRESSION.match(metric)
-            else "Ranker"
-            if _RANKING.match(metric)
-            else "Classifier"
-        )
-        data = "train_pool, eval_set=validation_pool" if kind == "Ranker" else data
-        opening = f"""from catboost import CatBoost{kind}
-
-model = CatBoost{kind}(**params | {{"eval_metric": {metric!r}}})"""
-    code = f"""{opening}
-model.fit({data}, early_stopping_rounds={patience}, use_best_model={rule.keep_best})"""
-    note = "If you raise its iterations, set learning_rate too, or CatBoost picks another."
-    notes = [*_notes(series, rule, metric, "CatBoost"), cannot(rule, "min_delta", "a warm-up")]
-    return lines("CatBoost", code, patience, "rounds", note, *notes)
+        data = "X_train, y_train, eval_set=(X_val, y_val)"
+        data = "train_pool, eval_set=validation_pool" if task == "ranking" else data
+        lines += [
+            f"model = {model}(**settings)",
+            f"model.fit({data}, {stop}, use_best_model={run.rule.keep_best})",
+        ]
+    picks_a_rate = "Unless you set learning_rate, CatBoost picks one to suit the iterations."
+    return _lines(
+        "CatBoost",
+        "\n".join(lines),
+        run,
+        watched,
+        "" if rate else picks_a_rate,
+        "Each pool needs its rows' group_id." if task == "ranking" else "",
+        cannot(run.rule, "min_delta", "a warm-up"),
+    )

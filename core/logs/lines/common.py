@@ -1,12 +1,16 @@
 """What the lines of every library share. A name from a log enters code only through `repr`."""
 
-import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ...stopping import Rule
-from ..series import Series
+from ..next_run import SLOWER, NextRun
+
+_ABOUT_THE_LIMIT = {
+    "its plan": "# as in your log",
+    "the log": "# as in your log; put your own limit, if that is higher",
+    "twice the log": "# twice your log's",
+    "a guess": "# put your own limit here",
+}
 
 
 @dataclass(frozen=True)
@@ -14,35 +18,24 @@ class Lines:
     library: str
     code: str
     patience: int
-    unit: str  # what this library's patience counts
+    limit: int  # the run's length, if patience never ends it
+    unit: str  # what this library's patience counts, and so the limit too
     note: str
 
 
-def lines(library: str, code: str, patience: int, unit: str, *notes: str) -> Lines:
-    return Lines(library, code, patience, unit, " ".join(filter(None, notes)))
+def notes(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
-def spacing(series: Series, *units: str) -> float | None:
-    """The usual distance between two checks, in the first of these units that the log has."""
-    at = series.position(*units)
-    gaps = np.zeros(0) if at is None else np.diff(at)
-    return float(np.median(gaps)) if len(gaps) and np.median(gaps) > 0 else None
+def about_limit(run: NextRun) -> str:
+    return _ABOUT_THE_LIMIT[run.limit.basis]
 
 
-def length(series: Series, *units: str) -> int:
-    """The epochs or rounds that the log's run was given, so that its schedule stays as it was.
-
-    If it was stopped early and does not say, it gets room for a longer patience to matter.
-    """
-    at, done = series.position(*units), len(series.values)
-    if at is not None and (at >= 0).all():
-        counts_from_zero = at[0] == 0 or (spacing(series, *units) or 1) - 1 == at[0]
-        done = max(math.ceil(at.max() - 1e-6) + int(counts_from_zero), 1)
-    return int(series.stated.planned or done)
-
-
-def about_length(series: Series) -> str:
-    return "# as in your log"
+def lowered_rate(run: NextRun, default: float) -> tuple[str, str]:
+    """For a library that takes it as a number: that number, and a comment on it."""
+    if run.learning_rate:
+        return f"{run.learning_rate / SLOWER:.3g}", "# a tenth of your log's"
+    return f"{default / SLOWER:.3g}", "# a tenth of the default; put a tenth of your own"
 
 
 def cannot(rule: Rule, *settings: str) -> str:

@@ -4,25 +4,33 @@ import streamlit as st
 
 from core.logs import wording as say
 from core.logs.advice import Advice
+from core.logs.lines import Lines
 from core.logs.recommendation import trade_off
+from core.phrases import Finding
 from core.stopping import value_at
 
 from ...charts.colours import KEPT, VALIDATION
 from ...charts.sweep import show_sweep
 from ...shell.controls import choose
-from ...shell.layout import show_table, show_verdict
+from ...shell.layout import show_finding, show_table, show_verdict
 from ...shell.text import plain
 from .settings import LIBRARY
 from .source import Log
 
 
 def verdict(advice: Advice, log: Log) -> None:
-    diagnosis, recommendation = say.diagnosis(advice.review), say.recommendation(advice)
-    if log.is_example:
-        st.caption(say.AN_EXAMPLE)
-    show_verdict(f"{diagnosis.headline} {recommendation.headline}")
-    st.markdown(plain(diagnosis.detail))
-    st.markdown(plain(f"{say.effect(advice)} {recommendation.detail}"))
+    diagnosis, action = say.diagnosis(advice.review), say.action(advice)
+    recommendation = say.recommendation(advice)
+    if log.example:
+        st.caption(say.an_example(log.example))
+    show_verdict(f"{diagnosis.headline} {action.headline}")
+    about_patience = plain(f"{recommendation.detail} {say.effect(advice)}")
+    if action == recommendation:
+        st.markdown(plain(diagnosis.detail))
+        st.markdown(about_patience)
+    else:
+        st.markdown(plain(f"{diagnosis.detail} {action.detail}"))
+        show_finding(Finding(recommendation.headline, about_patience))
 
 
 def cautions_and_marks(advice: Advice) -> None:
@@ -46,11 +54,11 @@ def cautions_and_marks(advice: Advice) -> None:
     st.caption(plain(say.understood(advice)))
 
 
-def lines_to_paste(advice: Advice) -> None:
+def lines_to_paste(lines: Lines, note: str) -> None:
     st.header("Lines to paste", anchor=False)
-    choose(st.pills, LIBRARY, advice.lines.library, required=True)
-    st.code(advice.lines.code, wrap_lines=True)
-    st.markdown(plain(say.about_the_lines(advice)))
+    choose(st.pills, LIBRARY, lines.library, required=True)
+    st.code(lines.code, wrap_lines=True)
+    st.markdown(plain(note))
 
 
 def every_patience(advice: Advice) -> None:

@@ -1,6 +1,8 @@
 """The page's settings, which all belong to the log on show. Most follow from it until set."""
 
+from core.logs.examples import EXAMPLES
 from core.logs.lines import LIBRARIES
+from core.logs.starting import KINDS
 
 from ...shell.address import Choice, Number, Setting, Switch
 
@@ -15,4 +17,14 @@ KEEP = Choice("keep", "Weights to keep", ["best", "last"])
 ONE_RUN = Switch("one_run", "Advise from this run alone")
 LIBRARY = Choice("library", "Library", list(LIBRARIES))
 
-UPLOADED_LOG = Setting("own", owns=[CURVE, PATIENCE, MIN_DELTA, WARM_UP, KEEP, ONE_RUN, LIBRARY])
+_OF_A_LOG = [CURVE, PATIENCE, MIN_DELTA, WARM_UP, KEEP, ONE_RUN, LIBRARY]
+START = Choice("start", "What will you train?", list(KINDS), default="network", owns=[LIBRARY])
+NO_LOG = "Where to start"
+EXAMPLE = Choice(
+    "example",
+    "No log at hand?",
+    [NO_LOG, *EXAMPLES],
+    default="Overfitting",
+    owns=[*_OF_A_LOG, START],
+)
+UPLOADED_LOG = Setting("own", owns=[*_OF_A_LOG, EXAMPLE])
