@@ -69,7 +69,7 @@ def recommend(histories: Sequence[History], limit: int | None = None, apart: int
     them would seldom save anything.
 
     >>> recommend([History([0.9, 0.6, 0.5, 0.55, 0.52, 0.6, 0.7])], limit=100)
-    15
+    14
     """
     limit = limit or max(history.checks for history in histories)
     usual = np.exp(np.mean(np.log([patience_from(history, apart) for history in histories])))

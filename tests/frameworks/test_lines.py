@@ -163,9 +163,13 @@ def test_transformers(source, metric, steps, capsys):
         def __init__(self):
             super().__init__()
             self.layers = network()
+            for weights in self.layers.parameters():
+                weights.data /= 30
 
         def forward(self, x, labels):
-            logits = self.layers(300 * x)  # so that the default learning rate is enough to overfit
+            # Scaled back up, so that the default learning rate is enough to overfit.
+            scaled = {name: 30 * weights for name, weights in self.layers.named_parameters()}
+            logits = torch.func.functional_call(self.layers, scaled, x)
             return {"loss": torch.nn.functional.cross_entropy(logits, labels), "logits": logits}
 
     def rows(part):
@@ -202,6 +206,7 @@ def test_transformers(source, metric, steps, capsys):
     exec(advice.lines.code, names)
     checks = [row for row in first.state.log_history if "eval_loss" in row]
     assert (advice.lines.library, advice.checks) == ("Transformers", len(checks))
+    assert advice.stopped
     # The console prints four digits, so checks that differ can tie there.
     shown = advice.series.values
     alike = np.flatnonzero(shown == shown[advice.kept - 1]) if source == "console" else []
