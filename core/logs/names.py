@@ -43,7 +43,9 @@ _POSITION = re.compile(
     r"(?P<unit>epoch|step|iter|iteration|round|batch|update|tree|check)s?"
     r"( (num|number|no|idx|index))?"
 )
-_RUN = re.compile(r"(run|trial|experiment|model|config)( (id|name|number))?|name|seed|fold|version")
+_RUN = re.compile(
+    r"(run|trial|experiment|model|config)( (id|uuid|name|number))?|name|seed|fold|version"
+)
 _ROW_OF_A_RUN = re.compile(r"number|id|state|status|params? .+|params|config .+|rank test .+")
 _HYPERPARAMETER = re.compile(
     r"batch size|dropout|weight decay|optimi[sz]er|max depth|num leaves|n estimators|hidden.*"

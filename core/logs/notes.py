@@ -23,6 +23,10 @@ def empty_column(name: str) -> str:
     return f"The column {name[:100]!r} is empty."
 
 
+def unusable_column(problem: str) -> str:
+    return f"{problem[:300]} Until then, that column is left out."
+
+
 def logged_less_often(label: str) -> str:
     return f"{label} is logged less often than the loss, so it is taken for validation."
 

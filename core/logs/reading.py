@@ -3,13 +3,15 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..files.text import check_size, read_file
 from . import frameworks
-from .formats import read_series
+from .formats import read_series, tensorboard
+from .formats.delimited import is_mlflow_metric, mlflow_name
 from .series import Series, check_width, unreadable
 
 MOST_MEGABYTES = 20
@@ -27,7 +29,7 @@ def parse_log(content: bytes, file_name: str = "") -> list[Series]:
     ['loss', 'val_loss']
     """
     check_size(len(content), MOST_MEGABYTES, "log")
-    return frameworks.interpret(read_series(content, PurePosixPath(file_name).name), file_name)
+    return frameworks.interpret(read_series(content, file_name), file_name)
 
 
 def read_log(*paths: str | os.PathLike[str]) -> list[Series]:
@@ -49,6 +51,15 @@ def _is_empty(file: Path) -> bool:
     return file.is_file() and not file.stat().st_size
 
 
+def _is_metric(file: Path) -> bool:
+    """MLflow names a file after its metric, dots and all, so only its content tells."""
+    if "metrics" not in file.absolute().parent.parts or not file.is_file():
+        return False
+    with suppress(OSError), file.open("rb") as opened:
+        return is_mlflow_metric(opened.read(1000))
+    return False
+
+
 def _logs_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
@@ -58,8 +69,7 @@ def _logs_in(path: Path) -> list[Path]:
             folders[:], files = [], [frameworks.WHOLE_RUN_FILE]
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for file in (Path(folder, name) for name in sorted(files)):
-            is_metric = "metrics" in file.parent.parts[-2:] and not file.suffix  # MLflow's
-            if file.suffix.lower() in _LOG_SUFFIXES or "tfevents" in file.name or is_metric:
+            if file.suffix.lower() in _LOG_SUFFIXES or "tfevents" in file.name or _is_metric(file):
                 found.append(file)
         _check_count(len(found))
     if not found:
@@ -92,7 +102,7 @@ def parse_logs(files: Sequence[File], from_folder: bool = False) -> list[Series]
         check_width(held := held + len(log))
         # A folder also holds settings and notes, whose numbers are no curves.
         if not from_folder or any(series.meaning.is_recognised for series in log):
-            folders[_run_folder(path)].append((name, log))
+            folders[_run_folder(path, content)].append((name, log))
     if not folders:
         raise InputError(f"{failed[0].run}: {failed[0].problem}" if failed else "No file is a log.")
 
@@ -111,13 +121,40 @@ def parse_logs(files: Sequence[File], from_folder: bool = False) -> list[Series]
 
 def _with_resumed_events_joined(files: Sequence[File]) -> list[File]:
     """TensorBoard starts a new file in the same folder on each resume. Their records add up."""
-    joined: dict[object, File] = {}
-    for number, (path, content) in enumerate(files):
-        folder = path.rpartition("/")[0]
-        key = folder if folder and "tfevents" in PurePosixPath(path).name else number
-        first, earlier = joined.get(key, (path, b""))
-        joined[key] = first, earlier + content
-    return list(joined.values())
+    events = [
+        number for number, (_, content) in enumerate(files) if tensorboard.is_event_file(content)
+    ]
+    events.sort(key=lambda number: (tensorboard.start_time(files[number][1]), files[number][0]))
+    folders: dict[str, list[int]] = defaultdict(list)
+    for number in events:
+        folders[files[number][0].rpartition("/")[0]].append(number)
+    runs = [*_resumed_uploads(files, folders.pop("", [])), *folders.values()]
+    joined = {
+        run[0]: (files[run[0]][0], tensorboard.joined([files[number][1] for number in run]))
+        for run in runs
+    }
+    return [
+        joined.get(number, (path, content))
+        for number, (path, content) in enumerate(files)
+        # A writer that dies at once leaves its file empty.
+        if number in joined
+        or not (number in events or (events and "tfevents" in path and not content))
+    ]
+
+
+def _resumed_uploads(files: Sequence[File], oldest_first: list[int]) -> list[list[int]]:
+    """Uploads have no folder, so a file joins a run only if it can resume that one alone."""
+    if len(oldest_first) < 2:
+        return [[number] for number in oldest_first]
+    starts = {number: tensorboard.curve_starts(files[number][1]) for number in oldest_first}
+    runs: list[list[int]] = []
+    for number in oldest_first:
+        match [run for run in runs if tensorboard.resumes(starts[number], starts[run[0]])]:
+            case [run]:
+                run.append(number)
+            case _:
+                runs.append([number])
+    return runs
 
 
 def _short_names(files: Sequence[File]) -> list[str]:
@@ -135,8 +172,9 @@ def _shared_start(folders: list[tuple[str, ...]]) -> int:
     return len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
 
 
-def _run_folder(path: str) -> str:
-    folder = PurePosixPath(path).parent
+def _run_folder(path: str, content: bytes) -> str:
+    own_name = mlflow_name(path) if is_mlflow_metric(content) else PurePosixPath(path).name
+    folder = PurePosixPath(path.removesuffix(own_name))
     while frameworks.PART_OF_A_RUN.fullmatch(folder.name):
         folder = folder.parent
     return str(folder)

@@ -1,10 +1,24 @@
 """A log that is still being written can end in the middle of a line."""
 
+import codecs
 import re
+
+# A number alone, or a row whose last number is short enough to have been typed.
+_TYPED = re.compile(r"-?\d++[.,]\d++,?|[-\d.,;\s]*[.,]\d\d?")
 
 
 def _shape(line: str) -> str:
     return re.sub(r"\d+", "0", line.strip())
+
+
+def without_cut_character(content: bytes) -> bytes:
+    """Without the first bytes of a character whose last ones were never written.
+
+    >>> without_cut_character("0.5 ━".encode()[:-1])
+    b'0.5 '
+    """
+    _, whole = codecs.utf_8_decode(content[-3:], "ignore")
+    return content[: max(len(content) - 3, 0) + whole]
 
 
 def without_cut_line(text: str) -> str:
@@ -18,8 +32,10 @@ def without_cut_line(text: str) -> str:
     if not shape or shape in shapes:
         return text
     missing = [whole.removeprefix(shape) for whole in shapes if whole.startswith(shape)]
-    # "1" can be a whole value among decimals. "0" is far more likely the start of "0.53".
-    is_whole = ".0" in missing and not re.search(r"(?<!\d)0$", last.strip())
+    # "1" can be a whole value among decimals. In what a program writes, "0" starts "0.5312".
+    is_typed = bool(missing) and _TYPED.fullmatch(earlier[-1].strip())
+    lacks_decimals = ".0" in missing or (shape == "0" and {",0", ".0,"} & set(missing))
+    is_whole = lacks_decimals and (is_typed or not re.search(r"(?<!\d)0$", last.strip()))
     lacks_numbers = any("0" in rest or rest.endswith("}") for rest in missing)
     in_a_value = shape[-1] not in "0" or len(missing) == len(shapes) or ".0" in missing
     is_cut = lacks_numbers and in_a_value and not is_whole and "0" in shape

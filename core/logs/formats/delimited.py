@@ -14,7 +14,7 @@ from ..shapes import rises_at_first
 from .ordering import in_training_order
 from .table_series import series_of
 
-_MLFLOW_LINE = re.compile(r"1\d{12} \S+ -?\d+( \S+)* *\n")
+_MLFLOW_LINE = re.compile(rb"\s*+1\d{12} \S+ -?\d+( \S+)* *\r?\n")
 
 
 def read_delimited_log(text: str) -> list[Series]:
@@ -45,14 +45,24 @@ def _without_summary_after_a_gap(series: Series, text: str) -> Series:
     return series.taking(np.arange(len(above)), notes.SUMMARY_ROW)
 
 
-def read_mlflow_metric(text: str, file_name: str) -> list[Series] | None:
+def is_mlflow_metric(content: bytes) -> bool:
+    return bool(_MLFLOW_LINE.match(content[:1000]))
+
+
+def mlflow_name(path: str) -> str:
+    """The path below the run's folder "metrics": each slash in a name makes a folder."""
+    below = re.search(r"(?:^|/)metrics/((?:metrics/)*+(?!.*/metrics/).+)", path)
+    return below[1] if below else path.rpartition("/")[2]
+
+
+def read_mlflow_metric(text: str, path: str) -> list[Series] | None:
     """A line holds the time, the value and the step. The metric's name is the file's."""
-    if not _MLFLOW_LINE.match(text[:1000].lstrip()):
+    if not is_mlflow_metric(text[:1000].encode()):
         return None
     try:
         values, steps = np.loadtxt(io.StringIO(text), usecols=(1, 2), ndmin=2, unpack=True)
     except ValueError as error:
         raise InputError(f"The MLflow metric file has a broken line: {error}") from error
-    label = re.sub(r"\.(txt|log|csv)$", "", file_name) or "value"
+    label = re.sub(r"\.(txt|log|csv)$", "", mlflow_name(path)) or "value"
     positions = {"step": steps} if steps.any() else {}
     return in_training_order(Series(label, values, positions, form="an MLflow metric file"))

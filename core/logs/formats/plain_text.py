@@ -24,11 +24,9 @@ _PRINTED: list[Callable[[str], list[Series] | None]] = [
 ]
 
 
-def read_plain_text(text: str, file_name: str) -> list[Series]:
+def read_plain_text(text: str, path: str) -> list[Series]:
     whole = without_cut_line(text)
-    found = (
-        read_mlflow_metric(whole, file_name) or read_printed(whole) or read_numbers_on_a_line(whole)
-    )
+    found = read_mlflow_metric(whole, path) or read_printed(whole) or read_numbers_on_a_line(whole)
     found = found or _read_table(whole)
     return found if len(whole) == len(text) else [series.noting(notes.CUT_LINE) for series in found]
 

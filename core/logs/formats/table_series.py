@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...errors import InputError, listed
 from ...files.numbers import Numbers
@@ -26,7 +28,7 @@ _SAVED_RULE = re.compile(
 def series_of(table: Table) -> Iterator[Series]:
     if not table.rows:
         return
-    table, remarks = without_summary_rows(table)
+    table, remarks = without_summary_rows(_with_marked_nan(table))
     rule = _saved_rule(table)
     numeric: dict[str, Numbers] = {}
     labels: dict[str, pd.Series] = {}
@@ -38,6 +40,10 @@ def series_of(table: Table) -> Iterator[Series]:
                 raise
             run, metric = names.split_run(name)
             yield unreadable(metric, str(error), run)
+            # A run without its validation curve is named among those that are left out.
+            is_of_a_run = run and names.role_of(metric) == "validation"
+            if _is_curve_name(metric) and not is_of_a_run and len(remarks) < 3:
+                remarks += (notes.unusable_column(str(error)),)
             continue
         if numbers is None or names.names_a_run(name):
             labels[name] = table.columns[name].to_pandas()
@@ -48,7 +54,8 @@ def series_of(table: Table) -> Iterator[Series]:
 
     positions = {name: numeric.pop(name).values for name in _position_columns(numeric)}
     _refuse_table_of_runs(table, positions, list(labels))
-    groups = _groups(labels, table.rows)
+    is_long = any(name.lower() == "value" for name in numeric)
+    groups = _groups(labels, table.rows, is_long)
     if len(groups) == 1:
         numeric = _with_divergence(numeric, positions)
     check_width(len(groups) * len(numeric))
@@ -57,6 +64,8 @@ def series_of(table: Table) -> Iterator[Series]:
         for column, numbers in numeric.items():
             checks = rows if numbers.present.all() else rows[numbers.present[rows]]
             run, metric = names.split_run(column)
+            if group and is_long and names.meaning_of(column).role == "bookkeeping":
+                continue  # the time stamp of a loss is no loss
             if group:
                 metric = group if column.lower() == "value" else f"{group}/{metric}"
             run = group_run or run
@@ -73,6 +82,22 @@ def series_of(table: Table) -> Iterator[Series]:
         lead = min(found, key=_preference, default=None)
         for series in found:
             yield from in_training_order(series, lead=lead)
+
+
+def _is_curve_name(name: str) -> bool:
+    is_metric = names.is_metric_label(name) and names.meaning_of(name).role != "bookkeeping"
+    return is_metric or names.is_learning_rate(name)
+
+
+def _with_marked_nan(table: Table) -> Table:
+    """A database cannot hold NaN, so MLflow stores 0 and sets `is_nan`."""
+    if not {"value", "is_nan"} <= table.columns.keys():
+        return table
+    columns = dict(table.columns)
+    marks, values = pc.utf8_lower(columns.pop("is_nan").cast(pa.string())), columns["value"]
+    is_nan = pc.is_in(marks, pa.array(["1", "1.0", "t", "true"]))
+    columns["value"] = pc.if_else(is_nan, pa.scalar("nan").cast(values.type), values)
+    return replace(table, columns=columns)
 
 
 def _preference(series: Series) -> tuple[object, ...]:
@@ -127,12 +152,15 @@ def _refuse_table_of_runs(table: Table, positions: dict[str, np.ndarray], texts:
         )
 
 
-def _groups(labels: dict[str, pd.Series], count: int) -> dict[tuple[str, str], np.ndarray]:
+def _groups(
+    labels: dict[str, pd.Series], count: int, is_long: bool
+) -> dict[tuple[str, str], np.ndarray]:
     """The rows of each (run, metric) in a long table, whose repeating labels tell them apart."""
     keys = {}
     for name, cells in labels.items():
         distinct = cells.dropna().unique()
-        if not 1 < len(distinct) <= min(_MOST_GROUPS, count - 1):
+        fewest = 1 if is_long and not names.names_a_run(name) else 2  # one key still names a value
+        if not fewest <= len(distinct) <= min(_MOST_GROUPS, count - 1):
             continue
         if names.names_a_run(name) or any(names.is_metric_label(str(cell)) for cell in distinct):
             keys[name] = cells.fillna("").astype(str).str.removesuffix(".0")
