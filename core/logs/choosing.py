@@ -21,7 +21,12 @@ def offered(log: Sequence[Series]) -> list[Series]:
     """What a person might want to stop on, the likeliest first."""
     named = [series for series in log if series.label]
     metrics = [series for series in named if series.meaning.role != "bookkeeping"] or named
-    return sorted(metrics, key=_preference)
+    return sorted(_curves(metrics), key=_preference)
+
+
+def _curves(found: list[Series]) -> list[Series]:
+    """A single value counts only where nothing recurs, so that a message can say what it is."""
+    return [series for series in found if len(series.values) > 1] or found
 
 
 def by_run(log: Sequence[Series]) -> dict[str, list[Series]]:
@@ -35,9 +40,7 @@ def _likeliest_of_run(run: Sequence[Series]) -> list[Series]:
     """The series that are equally likely to be the validation curve. Never a training curve."""
     beside_training = any(series.meaning.role == "training" for series in run)
     roles = ["validation", "test"] if beside_training else ["validation", "test", "unlabelled"]
-    held_out = [series for series in run if series.label and series.meaning.role in roles]
-    curves = [series for series in held_out if len(series.values) > 1] or held_out
-
+    curves = _curves([series for series in run if series.label and series.meaning.role in roles])
     first = min(map(_preference, curves), default=None)
     return [series for series in curves if _preference(series) == first]
 
@@ -45,7 +48,8 @@ def _likeliest_of_run(run: Sequence[Series]) -> list[Series]:
 def likeliest(log: Sequence[Series]) -> list[Series]:
     """One series if the choice is plain: for several runs, the first that has their usual curve."""
     per_run = [candidates for run in by_run(log).values() if (candidates := _likeliest_of_run(run))]
-    per_run = [candidates for candidates in per_run if len(candidates[0].values) > 1] or per_run
+    strongest = max(map(_standing, per_run), default=None)
+    per_run = [candidates for candidates in per_run if _standing(candidates) == strongest]
     if len(per_run) < 2:
         return per_run[0] if per_run else []
     metrics = [frozenset(map(_role_and_metric, candidates)) for candidates in per_run]
@@ -56,6 +60,11 @@ def likeliest(log: Sequence[Series]) -> list[Series]:
         candidates for candidates, watched in zip(per_run, metrics, strict=True) if watched == usual
     ]
     return next((candidates for candidates in alike if not why_unusable(candidates[0])), alike[0])
+
+
+def _standing(candidates: list[Series]) -> tuple[bool, bool]:
+    """A curve goes before a single check, and a set's name before none."""
+    return len(candidates[0].values) > 1, candidates[0].meaning.role != "unlabelled"
 
 
 def _role_and_metric(series: Series) -> tuple[str, str]:

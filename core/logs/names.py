@@ -10,9 +10,9 @@ Role = Literal["validation", "test", "unlabelled", "training", "bookkeeping"]
 
 _ROLE_WORDS: dict[Role, str] = {
     "validation": "val vali valid validation validate validating eval evaluation evaluate "
-    "evaluating dev holdout oof cv 验证 验证集",
+    "evaluating dev holdout oof cv validación validacion validação 验证 验证集",
     "test": "test testing tst 测试 测试集",
-    "training": "train training learn trn tr 训练 训练集",
+    "training": "train training learn trn tr entrenamiento treino treinamento 训练 训练集",
 }
 ROLES = {word: role for role, spellings in _ROLE_WORDS.items() for word in spellings.split()}
 _BOOKKEEPING = re.compile(
@@ -105,6 +105,10 @@ def role_of(name: str) -> Role:
     marks = [ROLES[word] for word in words(name).split() if word in ROLES]
     # The last word wins: "train/val_loss" is validation, and "eval_train_loss" is not.
     return marks[-1] if marks else "unlabelled"
+
+
+def is_held_out(name: str) -> bool:
+    return role_of(name) in ("validation", "test")
 
 
 def meaning_of(name: str) -> Meaning:

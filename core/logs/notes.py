@@ -7,6 +7,7 @@ NO_POSITIONS = "No epoch or step is printed, so each value is taken for one chec
 SORTED = "The rows were not in training order, so they were sorted by epoch or step."
 RESUMED = "The run was resumed from a checkpoint; repeated epochs count once, as redone."
 CARRIES_ON = "The count restarts but the curve carries on, so it is read as one resumed run."
+EARLIER_EVALUATION = "The first epoch is evaluated more than once, and its last value counts."
 LATER_EVALUATION = "An evaluation after the last check is left out."
 MAY_BE_TRAINING = (
     "It never gets worse. If this set is the training set, it cannot say when to stop."

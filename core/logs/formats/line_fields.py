@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from .. import names
 from ..frameworks import SIGNATURE_NAMES
 
@@ -16,7 +18,7 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _FILLERS = {"is", "was", "of", "the", "on", "set", "data", "dataset", "tensor", "array", "with"}
-_FILLERS |= {"np.float32", "np.float64", "at", "for", "and", "a"}
+_FILLERS |= {"np.float32", "np.float64", "at", "for", "and", "a", "reached"}
 _MODIFIERS = {"avg", "average", "mean", "total", "learning", "macro", "micro", "weighted", "batch"}
 _MODIFIERS |= {"min", "max", "top", "running", "ema", "cv_agg's"}
 # A line about the best so far, or about saving, repeats a check. It is none of its own.
@@ -26,12 +28,12 @@ _REPEATS = re.compile(
 )
 _COUNTERS = {"epoch": "epoch", "ep": "epoch", "e": "epoch", "round": "round", "batch": "batch"}
 _COUNTERS |= dict.fromkeys(
-    ["step", "steps", "iter", "iteration", "it", "update", "updates"], "step"
+    ["step", "steps", "iter", "iters", "iteration", "it", "update", "updates"], "step"
 )
 _COUNTERS |= dict.fromkeys(["fold", "trial", "seed", "run"], "run")
-_NO_COUNTER_AFTER = {"per", "start", "from", "last", "max", "total", "num", "every", "warmup", "n"}
-_NO_COUNTER_AFTER |= {"log", "save", "eval", "logging", "accumulation", "optimization"}
+_NO_COUNTER_AFTER = {"per", "from", "last"}  # "time per epoch" changes too, but counts nothing
 _PROGRESS_BAR = re.compile(r"%\||it/s|s/it")
+_WHOLE_BAR = re.compile(r"(\d{1,3})%\|[^\[\n]*+\[[^\]\n]*+\](?!.*%\|)")
 _HEADING_WORDS = {
     "results",
     "result",
@@ -53,6 +55,7 @@ Span = tuple[int, int]
 class Field:
     label: str
     value: Span
+    wording: Span  # all that leads up to the value, such as "Model 2 loss: "
     divisor: Span | int = 1  # for "9500/10000" and "95%"
 
 
@@ -62,10 +65,29 @@ class Line:
 
     fields: list[Field] = field(default_factory=list)
     counters: dict[str, Span] = field(default_factory=dict)  # epoch, step, round, batch, run
+    counter_names: tuple[str, ...] = ()  # as they are spelt: "max_epoch" is not "Epoch"
     name_spans: list[Span] = field(default_factory=list)  # names with digits, such as valid_1
     is_progress_bar: bool = False
+    says_saved: bool = False
     heads: str = ""  # "Validation:" says which set the next lines are about
     announces_a_repeat: bool = False  # "Best iteration is:" says that the next line is no check
+
+
+@dataclass(frozen=True)
+class PrintedValues:
+    """One name's values, on all the lines of one shape."""
+
+    line: Line
+    line_metrics: tuple[str, ...]  # the names of all the metrics that those lines hold
+    wording: Span
+    rows: np.ndarray
+    values: np.ndarray
+
+    @property
+    def is_per_batch(self) -> bool:
+        """A line with both a training and a validation value is a check, even in mid-epoch."""
+        roles = {names.role_of(label) for label in self.line_metrics}
+        return "batch" in self.line.counters and len(roles) == 1
 
 
 def read_line(text: str) -> Line:
@@ -73,23 +95,38 @@ def read_line(text: str) -> Line:
     >>> [field.label for field in read_line("Epoch 3/9 | val Loss: 0.5 Acc: 81% | best 0.4").fields]
     ['val Loss', 'val Acc']
     """
-    return _LineReader(text[:_LONGEST]).line
+    text = text[:_LONGEST]
+    line = _LineReader(text).line
+    if not (bar := line.is_progress_bar and _WHOLE_BAR.search(text)):
+        return line
+    # A bar leaves its line open, so what is printed next lands behind it.
+    behind = _LineReader(text, bar.end()).line
+    if not any(names.is_metric_label(field.label) for field in behind.fields):
+        return line
+    if len(bar[1]) == 3 and not behind.counters:  # at 100%, the bar is of the epoch just checked
+        behind.counters = {unit: at for unit, at in line.counters.items() if unit != "batch"}
+        behind.counter_names = line.counter_names
+    return behind
 
 
 class _LineReader:
-    def __init__(self, text: str) -> None:
-        self.line = Line(is_progress_bar=bool(_PROGRESS_BAR.search(text)))
+    def __init__(self, text: str, start: int = 0) -> None:
+        self.line = Line(is_progress_bar=bool(_PROGRESS_BAR.search(text, start)))
+        self.line.says_saved = bool(re.search(r"(?i)\bsav(ed|ing)\b", text))
         self._text, self._set, self._is_repeat = text, "", False
         self._words: list[str] = []
-        self._assigned = False
-        for token in _TOKEN.finditer(text):
+        self._assigned, self._clause = False, start
+        for token in _TOKEN.finditer(text, start):
             self._take(token)
+        if self.line.fields:
+            return
         left = names.words(" ".join(self._words))
-        if not self.line.fields:
-            self.line.announces_a_repeat = "best" in left and text.rstrip().endswith(":")
-            is_heading = set(left.split()) <= {*names.ROLES, *_HEADING_WORDS, *_FILLERS}
-            if is_heading and names.role_of(left or self._set) in ("validation", "test"):
-                self.line.heads = names.role_of(left or self._set)
+        self.line.announces_a_repeat = "best" in left and text.rstrip().endswith(":")
+        without_logger = names.words(text.rstrip(" :").rpartition(":")[2])
+        for said in left, without_logger or left:
+            is_heading = set(said.split()) <= {*names.ROLES, *_HEADING_WORDS, *_FILLERS}
+            if is_heading and names.is_held_out(said or self._set):
+                self.line.heads = names.role_of(said or self._set)
 
     def _take(self, token: re.Match[str]) -> None:
         if word := token["word"] or token["glued"]:
@@ -104,7 +141,7 @@ class _LineReader:
             self._words, self._assigned = [], False
         elif not (token["end"] == "\t" and self._assigned):
             self._note_context()
-            self._words, self._assigned = [], False
+            self._words, self._assigned, self._clause = [], False, token.end()
 
     def _note_context(self) -> None:
         """A word such as "val" or "best" that stands alone holds for the rest of the line."""
@@ -124,8 +161,12 @@ class _LineReader:
         has_unit = token["unit"] and "%" not in token["unit"]
         if counter := self._counter(words) or self._bare_counter(token, words):
             self._note_context()
-            if not has_unit:
-                self.line.counters.setdefault(counter, token.span("number"))
+            if counter == "step" and token["total"] and names.is_held_out(self._set):
+                counter = "batch"  # "Val step 3/20" goes through the set, and not through training
+            if not has_unit and counter not in self.line.counters:
+                self.line.counters[counter] = token.span("number")
+                self.line.counter_names += (" ".join(words[-2:]),)
+            self._clause = token.end()
         elif words and not has_unit:
             self._metric(token, words)
 
@@ -170,14 +211,17 @@ class _LineReader:
         is_bare = names.meaning_of(label).role == "unlabelled"
         label = f"{self._set} {label}" if self._set and is_bare else label
 
+        wording, self._clause = (self._clause, token.start()), token.end()
         if token["total"] and is_decimal:
-            self._pair(label, token)
-        elif all(known.label != label for known in self.line.fields):
+            self._pair(label, token, wording)
+        else:
             divisor = token.span("total") if token["total"] else 100 if token["unit"] else 1
-            self.line.fields.append(Field(label, token.span("number"), divisor))
+            self.line.fields.append(Field(label, token.span("number"), wording, divisor))
 
-    def _pair(self, label: str, token: re.Match[str]) -> None:
+    def _pair(self, label: str, token: re.Match[str], wording: Span) -> None:
         """ "train/val loss: 0.4/0.5" holds two values."""
         if (both := re.search(r"(\w+)/(\w+)", label)) and label.count("/") == 1:
             for word, group in zip(both.groups(), ("number", "total"), strict=True):
-                self.line.fields.append(Field(label.replace(both[0], word), token.span(group)))
+                self.line.fields.append(
+                    Field(label.replace(both[0], word), token.span(group), wording)
+                )

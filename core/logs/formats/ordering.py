@@ -23,7 +23,7 @@ def in_training_order(
     counter, steps = counters[0], np.diff(counters[0])
     restarts = np.flatnonzero(steps < 0) + 1
     if not len(restarts):
-        return [_without_later_evaluations(series, counters)]
+        return [_without_other_evaluations(series, counters)]
     shuffled = len(restarts) > min(_MOST_RESTARTS, max(1, len(counter) // 3)) or (steps <= 0).all()
     if shuffled and not may_be_sorted:
         return [
@@ -61,13 +61,19 @@ def _counters(series: Series) -> list[np.ndarray]:
     return sorted(moving, key=lambda at: ((np.diff(at) < 0).sum(), -np.count_nonzero(np.diff(at))))
 
 
-def _without_later_evaluations(series: Series, counters: list[np.ndarray]) -> Series:
-    """Values after training repeat the last position, in a series that otherwise moves on."""
-    moves = np.any([np.diff(at) != 0 for at in counters], axis=0)
-    checks = int(moves.sum()) + 1
-    if checks == len(series.values) or checks < 3 or not moves[: checks - 1].all():
+def _without_other_evaluations(series: Series, counters: list[np.ndarray]) -> Series:
+    """Values before or after training repeat a position, in a series that otherwise moves on."""
+    moves = np.flatnonzero(np.any([np.diff(at) != 0 for at in counters], axis=0))
+    if len(moves) in (0, len(series.values) - 1) or moves[-1] - moves[0] >= len(moves):
         return series
-    return series.taking(np.arange(checks), notes.LATER_EVALUATION)
+    checks = np.arange(moves[0], moves[-1] + 2)
+    if len(checks) < 3 and len(series.values) > 3:
+        return series
+    said = {
+        notes.EARLIER_EVALUATION: checks[0],
+        notes.LATER_EVALUATION: len(series.values) - 1 - checks[-1],
+    }
+    return series.taking(checks, *(note for note, left_out in said.items() if left_out))
 
 
 def _carries_on(earlier: np.ndarray, value: float) -> bool:

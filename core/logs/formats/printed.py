@@ -14,8 +14,9 @@ import numpy as np
 from ...errors import InputError
 from .. import names
 from ..series import Series, check_width
-from .line_fields import Line, Span, read_line
-from .printed_checks import PrintedValues, series_of_printed_values
+from .line_fields import Line, PrintedValues, Span, read_line
+from .printed_checks import series_of_printed_values
+from .progress import PrintedCounter
 
 _AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _MAY_MATTER = re.compile(
@@ -44,16 +45,18 @@ class _Shape:
 def read_printed_lines(text: str) -> list[Series] | None:
     if not re.search(r"[^\W\d][\w'\"\])]{0,3}+[:=： ][ \t:=\[('\"]{0,20}+[-\d.nt]", text):
         return None
-    shapes = list(_shapes(text))
+    lines = text.split("\n")
+    shapes = list(_shapes(text, lines))
     repeats = [shape.rows + 1 for shape in shapes if shape.line.announces_a_repeat]
     skipped = np.concatenate([[], *repeats])
-    counters: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
+    counters: list[PrintedCounter] = []
     printed_values: dict[str, list[PrintedValues]] = defaultdict(list)
     spellings: dict[str, str] = {}  # "Val Loss" and "val_loss" are one series
     for shape in shapes:
         line, kept = shape.line, ~np.isin(shape.rows, skipped) if repeats else slice(None)
         for unit, span in line.counters.items():
-            counters[unit].append((shape.rows[kept], shape.numbers(span, grouped=True)[kept]))
+            counts = shape.numbers(span, grouped=True)[kept]
+            counters.append(PrintedCounter(unit, line.counter_names, shape.rows[kept], counts))
         line_metrics = tuple(
             field.label for field in line.fields if names.is_metric_label(field.label)
         )
@@ -65,7 +68,7 @@ def read_printed_lines(text: str) -> list[Series] | None:
                 values = shape.numbers(field.value) / divisor
             label = spellings.setdefault(names.words(field.label), field.label)
             printed_values[label].append(
-                PrintedValues(line, line_metrics, shape.rows[kept], values[kept])
+                PrintedValues(line, line_metrics, field.wording, shape.rows[kept], values[kept])
             )
         if len(printed_values) > 1000:
             printed_values = defaultdict(
@@ -80,11 +83,11 @@ def read_printed_lines(text: str) -> list[Series] | None:
     if not any(map(names.is_metric_label, printed_values)):
         return None
     headings = [(shape.line.heads, shape.rows) for shape in shapes if shape.line.heads]
-    return series_of_printed_values(printed_values, counters, headings)
+    return series_of_printed_values(printed_values, counters, headings, lines)
 
 
-def _shapes(text: str) -> Iterator[_Shape]:
-    lines, alike = text.split("\n"), defaultdict[bytes, list[int]](list)
+def _shapes(text: str, lines: list[str]) -> Iterator[_Shape]:
+    alike = defaultdict[bytes, list[int]](list)
     for row, shape in enumerate(text.encode().translate(_AS_ZERO).split(b"\n")):
         alike[shape].append(row)
     wanted = [

@@ -1,75 +1,97 @@
-"""Which printed values are checks, where in training they stand, and which run they belong to."""
+"""Which printed values are checks, where in training they stand, and which run they belong to.
 
-from collections import Counter
-from dataclasses import dataclass, replace
+A curve is a name that recurs as training advances. What is printed once in a run is a setting.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from .. import names, notes
 from ..series import PRINTED, Series, check_width
-from .line_fields import Line
+from .headings import under_headings
+from .line_fields import PrintedValues
 from .ordering import in_training_order
+from .progress import PrintedCounter, Progress
 
 _PER_BATCH = "{!r} is printed for each batch, and never for the whole set. Print it once per check."
-
-
-@dataclass(frozen=True)
-class PrintedValues:
-    """One name's values, on all the lines of one shape."""
-
-    line: Line
-    line_metrics: tuple[str, ...]  # the names of all the metrics that those lines hold
-    rows: np.ndarray
-    values: np.ndarray
-
-
-class _Counter:
-    """An epoch or a step holds from the line that prints it until the next."""
-
-    def __init__(self, parts: list[tuple[np.ndarray, np.ndarray]]) -> None:
-        rows, values = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-        order = rows.argsort()
-        self.rows, self.values = rows[order], values[order]
-
-    def at(self, rows: np.ndarray) -> np.ndarray:
-        return np.append(np.nan, self.values)[self.rows.searchsorted(rows, side="right")]
+_ONLY_BESTS = "{!r} is printed only when a better model is saved. Print it at every check."
+_TRIALS = "Each {!r} is for another learning rate, not another epoch. Print one run's history."
+_MOST_NAMESAKES = 30
 
 
 def series_of_printed_values(
     printed_values: dict[str, list[PrintedValues]],
-    printed_counters: dict[str, list[tuple[np.ndarray, np.ndarray]]],
+    printed_counters: list[PrintedCounter],
     headings: list[tuple[str, np.ndarray]],
+    lines: list[str],
 ) -> list[Series]:
-    counters = {unit: _Counter(parts) for unit, parts in printed_counters.items()}
-    labelled_runs, batches = counters.pop("run", None), counters.pop("batch", None)
-    if batches and not counters:  # "[3/10] loss…" with no other counter
-        counters["step"] = batches
-    has_batches = bool(batches) and counters.get("step") is not batches
-    if headings and not any(
-        names.role_of(label) in ("validation", "test") for label in printed_values
-    ):
-        printed_values = _under_headings(printed_values, headings, counters.get("epoch"))
-
-    metrics = [
-        printed
-        for label, by_shape in printed_values.items()
-        if names.is_metric_label(label)
-        for printed in by_shape
-    ]
-    starts = _run_starts(
-        np.unique(np.concatenate([printed.rows for printed in metrics])), counters, labelled_runs
+    progress = Progress(printed_counters)
+    progress.find_runs(
+        printed.rows
+        for label in filter(names.is_metric_label, printed_values)
+        for printed in printed_values[label]
     )
+    checks = _checks_by_name(printed_values, progress, lines)
+    if not any(_is_usable(series, progress) for series in checks):
+        headed = under_headings(printed_values, headings, progress.counters.get("epoch"))
+        checks = _checks_by_name(headed, progress, lines) if headed else checks
+    curves = [series for series in checks if _recurs(series, progress)]
+    if any(_is_usable(curve, progress) for curve in curves):
+        curves, singles = [curve for curve in curves if not curve.problem], []
+    else:
+        singles = _single_checks(checks, curves, progress)
+    # Now that settings are known, they start no run.
+    progress.find_runs(_rows(curve) for curve in curves if names.is_metric_label(curve.label))
+
     found: list[Series] = []
-    for label, by_shape in printed_values.items():
-        series = _checks(label, by_shape, counters, has_batches, starts)
-        assert series.rows is not None
-        runs = starts.searchsorted(series.rows, side="right")
+    for series in curves + singles:
+        runs = progress.runs(_rows(series))
         check_width(len(found) + len(np.unique(runs)))
-        for checks in np.split(np.arange(len(runs)), np.flatnonzero(np.diff(runs)) + 1):
-            if len(checks):
-                run = f"run {runs[checks[0]] + 1}" if len(starts) else ""
-                found += _in_order(replace(series.taking(checks), run=run))
+        for of_run in np.split(np.arange(len(runs)), np.flatnonzero(np.diff(runs)) + 1):
+            run = f"run {runs[of_run[0]] + 1}" if len(progress.starts) else ""
+            found += _in_order(replace(series.taking(of_run), run=run))
     return sorted(found, key=lambda series: (len(series.run), series.run))
+
+
+def _rows(series: Series) -> np.ndarray:
+    assert series.rows is not None
+    return series.rows
+
+
+def _recurs(series: Series, progress: Progress) -> bool:
+    begun = progress.has_begun(_rows(series))
+    rows, values = _rows(series)[begun], series.values[begun]
+    in_one_run = np.diff(progress.runs(rows)) == 0
+    changes = bool((in_one_run & (values[1:] != values[:-1])).any())
+    if not progress.moves:
+        return changes
+    # An accuracy can be stuck. "val_ratio", the same at every epoch, is a setting.
+    may_be_stuck = _is_metric(series) or not names.is_held_out(series.label)
+    advances = bool((in_one_run & (np.diff(progress.places(rows)) > 0)).any())
+    return advances and (changes or may_be_stuck)
+
+
+def _is_metric(series: Series) -> bool:
+    return names.meaning_of(series.label).maximize is not None
+
+
+def _is_usable(series: Series, progress: Progress) -> bool:
+    return names.is_held_out(series.label) and not series.problem and _recurs(series, progress)
+
+
+def _single_checks(checks: list[Series], curves: list[Series], progress: Progress) -> list[Series]:
+    """With no validation curve, these let a message say that one check is no curve."""
+    singles = [series for series in checks if series not in curves and _is_metric(series)]
+    if any(names.is_metric_label(curve.label) for curve in curves):
+        singles = [
+            series
+            for series in singles
+            if names.is_held_out(series.label) and progress.has_begun(_rows(series)).all()
+        ]
+    return [series.taking(np.array([-1])) for series in singles]
 
 
 def _in_order(series: Series) -> list[Series]:
@@ -82,108 +104,105 @@ def _in_order(series: Series) -> list[Series]:
     series = replace(series, positions=moving)
     if not moving:
         series = series.noting(notes.NO_POSITIONS)
-    is_held_out = names.role_of(series.label) in ("validation", "test")
     ordered = in_training_order(series, may_be_sorted=False)
-    return ordered if is_held_out or len(ordered) == 1 else [series]
+    return ordered if names.is_held_out(series.label) or len(ordered) == 1 else [series]
 
 
-def _run_starts(
-    rows: np.ndarray, counters: dict[str, _Counter], labels: _Counter | None
-) -> np.ndarray:
-    """The lines where a later run begins: the count starts over, or the fold's number changes."""
-    restarts = np.zeros(max(len(rows) - 1, 0), bool)
-    for unit in {"epoch", "round"} & set(counters) or {"step"} & set(counters):
-        at = counters[unit].at(rows)
-        # Back to a later epoch than the first, it is resumed from a checkpoint.
-        beginning = max(np.fmin.reduce(at, initial=np.inf), at[np.isfinite(at)][:1].sum(), 1)
-        restarts |= (np.diff(at) < 0) & (at[1:] <= beginning)
-    if labels and not restarts.any() and not counters:
-        restarts = np.diff(labels.at(rows)) > 0
-    return np.asarray(rows[1:][restarts])
+def _checks_by_name(
+    printed_values: dict[str, list[PrintedValues]], progress: Progress, lines: list[str]
+) -> list[Series]:
+    is_training = np.zeros(len(lines), bool)
+    for label, by_shape in printed_values.items():
+        if names.is_metric_label(label) and not names.is_held_out(label):
+            for printed in by_shape:
+                is_training[printed.rows] = True
+    trained = is_training.cumsum()  # how many lines of training have been printed, at each line
+    return [
+        replace(series, problem=_problem(series, by_shape, progress, trained))
+        for label, by_shape in printed_values.items()
+        for series in _checks(label, by_shape, progress, lines)
+    ]
 
 
 def _checks(
-    label: str,
-    printed_values: list[PrintedValues],
-    counters: dict[str, _Counter],
-    has_batches: bool,
-    starts: np.ndarray,
-) -> Series:
+    label: str, by_shape: list[PrintedValues], progress: Progress, lines: list[str]
+) -> Iterator[Series]:
     """One value for each place in training, from the kind of line that is the run's own report."""
-    problem = None
-    if has_batches and "epoch" in counters:
-        per_batch = [printed for printed in printed_values if _is_per_batch(printed)]
-        if len(per_batch) < len(printed_values):
-            printed_values = [printed for printed in printed_values if not _is_per_batch(printed)]
-        elif names.role_of(label) in ("validation", "test"):
-            problem = _PER_BATCH.format(label)
-
+    if progress.has_batches:
+        by_shape = [printed for printed in by_shape if not printed.is_per_batch] or by_shape
     sizes = Counter[tuple[str, ...]]()
-    for printed in printed_values:
+    for printed in by_shape:
         sizes[printed.line_metrics] += len(printed.rows)
+    if not sizes.total():
+        return
     usual_first = {line_metrics: rank for rank, (line_metrics, _) in enumerate(sizes.most_common())}
-    lengths = [len(printed.rows) for printed in printed_values]
-    rows = np.concatenate([printed.rows for printed in printed_values])
-    order = rows.argsort()
-    rows, values = (
-        rows[order],
-        np.concatenate([printed.values for printed in printed_values])[order],
+    rows = np.concatenate([printed.rows for printed in by_shape])
+    order = rows.argsort(kind="stable")
+    rows, values = rows[order], np.concatenate([printed.values for printed in by_shape])[order]
+    shapes = np.repeat(range(len(by_shape)), [len(printed.rows) for printed in by_shape])[order]
+    ranks = np.array([usual_first[printed.line_metrics] for printed in by_shape])[shapes]
+    on_bar = np.array([printed.line.is_progress_bar for printed in by_shape])[shapes]
+
+    place = progress.places(rows)
+    # Above the first epoch, only the usual kind of line is a check. Another states a setting.
+    kept = progress.has_begun(rows) | (ranks == 0)
+    ranks = ranks if on_bar.all() else np.where(on_bar, len(sizes), ranks)
+    kept &= ranks == np.minimum.reduceat(ranks, np.flatnonzero(np.diff(place, prepend=-1)))[place]
+
+    series = Series(label, values, progress.positions(rows), rows, form=PRINTED)
+    wordings = (
+        lines[rows[at]][slice(*by_shape[shapes[at]].wording)] for at in np.flatnonzero(kept)
     )
-    ranks = np.repeat([usual_first[printed.line_metrics] for printed in printed_values], lengths)[
-        order
-    ]
-    on_bar = np.repeat([printed.line.is_progress_bar for printed in printed_values], lengths)[order]
-    if not len(rows):
-        return Series(label, values, rows=rows)
-
-    positions = {unit: counter.at(rows) for unit, counter in counters.items()}
-    steps = [np.diff(np.nan_to_num(at, nan=-1, posinf=-1, neginf=-1)) for at in positions.values()]
-    moved = np.append(True, np.any([np.diff(starts.searchsorted(rows, "right")), *steps], axis=0))
-    place = moved.cumsum() - 1
-    if not on_bar.all():
-        ranks = np.where(on_bar, len(sizes), ranks)
-    kept = ranks == np.minimum.reduceat(ranks, np.flatnonzero(moved))[place]
-    if not positions and len(values) < 3:  # a final score is often shown twice
-        kept[1:] &= np.diff(values) != 0
-    if positions:  # a bar is redrawn, and a line can be printed twice: the last of them holds
-        (index,) = np.nonzero(kept)
-        again = (np.diff(place[index]) == 0) & (on_bar[index[1:]] | (np.diff(values[index]) == 0))
-        kept[index[:-1][again]] = False
-        if problem and (np.diff(place[kept]) > 0).all():
-            problem = None  # once an epoch after all, as on Keras's finished bar
-    return Series(label, values, positions, rows, problem=problem, form=PRINTED).taking(
-        np.flatnonzero(kept)
-    )
+    together = (place if progress.counters else rows)[kept]
+    for name, part in _namesakes(label, together, values[kept], wordings).items():
+        index = np.flatnonzero(kept)[part]
+        index = index[np.diff(rows[index], prepend=-1) > 0]  # of one line's values, the first
+        if progress.counters:  # a bar is redrawn, and a line can be printed twice: the last holds
+            is_repeat = on_bar[index[1:]] | (values[index[1:]] == values[index[:-1]])
+            index = np.delete(index, np.flatnonzero((np.diff(place[index]) == 0) & is_repeat))
+        if len(index):
+            yield replace(series.taking(index), label=name)
 
 
-def _is_per_batch(printed: PrintedValues) -> bool:
-    """A line with both a training and a validation value is a check, even in mid-epoch."""
-    roles = {names.role_of(label) for label in printed.line_metrics}
-    return "batch" in printed.line.counters and len(roles) == 1
+def _namesakes(
+    label: str, places: np.ndarray, values: np.ndarray, wordings: Iterator[str]
+) -> dict[str, np.ndarray]:
+    """Where one name has several values at each check, the words before it may tell them apart."""
+    whole = {label: np.arange(len(places))}
+    most = np.unique(places, return_counts=True)[1].max(initial=0)
+    if most > _MOST_NAMESAKES or not (values[1:] != values[:-1])[np.diff(places) == 0].any():
+        return whole
+    parts, known = defaultdict(list), {"info", *names.words(label).split()}
+    for at, wording in enumerate(wordings):
+        parts[tuple(word for word in names.words(wording).split() if word not in known)].append(at)
+        if len(parts) > most:
+            return whole
+    if not all(np.diff(places[part]).all() for part in parts.values()):
+        return whole
+    return {" ".join([*words, label]): np.array(part) for words, part in parts.items()}
 
 
-def _under_headings(
-    printed_values: dict[str, list[PrintedValues]],
-    headings: list[tuple[str, np.ndarray]],
-    epochs: _Counter | None,
-) -> dict[str, list[PrintedValues]]:
-    """The first value of each name below a line such as "Validation:" belongs to that set."""
-    role = headings[0][0]
-    heads = np.sort(np.concatenate([rows for heading, rows in headings if heading == role]))
-    found: dict[str, list[PrintedValues]] = {}
-    for label, by_shape in printed_values.items():
-        rows = np.sort(np.concatenate([printed.rows for printed in by_shape]))
-        below = rows.searchsorted(heads)
-        near, firsts = heads[below < len(rows)], rows[below[below < len(rows)]]
-        same_epoch = epochs.at(firsts) == epochs.at(near) if epochs else True
-        firsts = firsts[
-            (firsts - near <= 8) & same_epoch & (names.meaning_of(label).role == "unlabelled")
-        ]
-        for printed in by_shape:
-            headed = np.isin(printed.rows, firsts)
-            for name, part in (f"{role} {label}", headed), (label, ~headed):
-                if part.any():
-                    found.setdefault(name, []).append(
-                        replace(printed, rows=printed.rows[part], values=printed.values[part])
-                    )
-    return found
+def _problem(
+    checks: Series, by_shape: list[PrintedValues], progress: Progress, trained: np.ndarray
+) -> str | None:
+    """Values can recur while training stands still, or at only some of its checks."""
+    rows, lines = _rows(checks), [printed.line for printed in by_shape]
+    if len(rows) < 2 or not names.is_held_out(checks.label):
+        return None
+    if not progress.counters:
+        are_trials = all(names.is_learning_rate(line.fields[0].label) for line in lines)
+        return _TRIALS.format(checks.label) if are_trials else None
+    stands_still = np.diff(progress.places(rows)) == 0
+    is_untrained = stands_still & (np.diff(trained[rows]) == 0) & (trained[-1] > 0)
+    # Keras's finished bar counts batches too, but holds one value an epoch.
+    counts_batches = progress.has_batches and all(printed.is_per_batch for printed in by_shape)
+    if (counts_batches and stands_still.any()) or is_untrained.mean() > 0.5:
+        return _PER_BATCH.format(checks.label)
+    if (epochs := progress.counters.get("epoch")) and all(line.says_saved for line in lines):
+        gaps = np.diff(epochs.at(np.append(rows, epochs.rows[-1])))
+        if (
+            len(set(checks.values[1:] < checks.values[:-1])) == 1
+            and gaps.max() > gaps[:-1].min() > 0
+        ):
+            return _ONLY_BESTS.format(checks.label)
+    return None

@@ -39,9 +39,8 @@ def read_printed_lists(text: str) -> list[Series] | None:
             parent = ""
         elif not part["closes"]:
             name, named_at = (part["key"] or part["name"]).strip(), part.end()
-    # Among much other text, lists without a metric's name are settings.
     if 2 * sum(len(numbers) for _, numbers in lists) < len(text.strip()) - 100:
-        lists = [(name, numbers) for name, numbers in lists if names.is_metric_label(name)]
+        lists = [(name, numbers) for name, numbers in lists if _is_curve(name, numbers)]
     counts, seen = Counter(name for name, _ in lists), Counter[str]()
     if max(counts.values(), default=0) > 20:
         return None  # a list on every line is some detail of a check, not a curve
@@ -54,6 +53,13 @@ def read_printed_lists(text: str) -> list[Series] | None:
         values = _values(numbers.replace("...", ""))
         found.append(Series(label, values, run=run, problem=problem, form="a printed list"))
     return found
+
+
+def _is_curve(name: str, numbers: str) -> bool:
+    """Among much other text, a list is a setting unless it holds fractions of a metric or a set."""
+    meaning = names.meaning_of(name)
+    is_a_set = meaning.role in names.ROLES.values() and not meaning.metric
+    return "." in numbers and (meaning.maximize is not None or is_a_set)
 
 
 def read_numbers_on_a_line(text: str) -> list[Series] | None:
