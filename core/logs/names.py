@@ -20,7 +20,9 @@ _BOOKKEEPING = re.compile(
     r"|flos|memory|mem|tokens|momentum|size|count|support|examples|samples|remaining|passed"
     r"|v num|batches|images|patience|counter)\b"
 )
-_DERIVED = re.compile(r"\b(best|std|stdv|lowest|highest|scale|scaler)\b|\b(min|max) (loss|acc)")
+_DERIVED = re.compile(
+    r"\b(best|std|stdv|lowest|highest|scale|scaler)\b|\b(min|max) (loss|acc|auc|f1|m?iou|dice)"
+)
 _LOSS = re.compile(
     r"loss|entropy|损失|\b(nll|ce|bce|deviance|xent|neg(ative)? ?log ?lik\w*|multi ?class)\b"
 )

@@ -122,6 +122,16 @@ def test_a_log_cut_inside_a_character(last):
         assert curves(parse_log(text.encode()[:-lost])) == [VAL]
 
 
+def test_a_log_resumed_after_a_cut_character():
+    lines = [f"Epoch {n} ━━ val_loss: {value}\n".encode() for n, value in enumerate(VAL)]
+    assert curves(parse_log(b"".join([*lines[:6], "━".encode()[:2], b"\n", *lines[6:]]))) == [VAL]
+
+
+def test_an_accent_stored_apart_from_its_letter():
+    text = "Epoch 1 loss validacio\u0301n=0.9\nEpoch 2 loss validación=0.7\n"
+    assert curves(parse_log(text.encode())) == [[0.9, 0.7]]
+
+
 @pytest.mark.parametrize("column", ["loss", "train_acc", "lr"])
 def test_a_column_with_a_bad_cell_is_left_out_with_a_note(column):
     cells = [*SCORE[:4], "oops", *SCORE[5:]]

@@ -93,6 +93,7 @@ def test_a_false_start_is_no_check():
         "Epoch {e}\nValidating\n[1/2] loss 7.0\n[2/2] loss 8.0\nloss {v}",
         "Epoch {e}\nVal step 1/2 loss 7.0\nVal step 2/2 loss 8.0\nVal loss {v}",
         "Epoch {e} val loss: {v} box loss: 3.0",
+        "Epoch {e} val cost: 3.1s, val MAE: {v}mm",
     ],
 )
 def test_finds_the_checks(each_check):
@@ -135,8 +136,10 @@ def test_names_that_differ_by_a_number_stay_apart(each_check):
             "Epoch 3: 'val_loss' was not in top 1\nEpoch 4: 'val_loss' reached 0.6, saving\n",
             "only when a better model is saved",
         ),
+        ("small: test loss 0.8\nwide: test loss 0.7\n", "only twice"),
+        (printed("max validation AUC: {s}\nloss = {t}"), "no validation curve"),
     ],
-    ids=["trials", "batches", "bests"],
+    ids=["trials", "batches", "bests", "two models", "each run's best"],
 )
 def test_what_recurs_without_training_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):

@@ -36,7 +36,7 @@ def under_headings(
         return not (printed.is_per_batch if headings else printed.line.counters)
 
     role = above[0][0]
-    heads = np.unique(np.concatenate([rows for heading, rows in above if heading == role]))
+    heads = np.sort(np.concatenate([rows for heading, rows in above if heading == role]))
 
     def first_below(by_shape: Iterable[PrintedValues]) -> np.ndarray:
         whole = [printed.rows for printed in by_shape if is_whole(printed)]

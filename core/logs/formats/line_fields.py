@@ -109,6 +109,14 @@ def read_line(text: str) -> Line:
     return behind
 
 
+def _is_measured_in(name: str, unit: str) -> bool:
+    """ "PSNR: 30.8dB" is a metric's value. "cost: 3s" is a time, and "tokens: 4M" a count."""
+    is_time_or_count = re.fullmatch(
+        r"(?i)[mnuµ]?s|secs?|seconds|m(in)?s?|h|it|[kbg]|[kmg]i?b", unit
+    )
+    return names.meaning_of(name).maximize is not None and not is_time_or_count
+
+
 class _LineReader:
     def __init__(self, text: str, start: int = 0) -> None:
         self.line = Line(is_progress_bar=bool(_PROGRESS_BAR.search(text, start)))
@@ -167,7 +175,7 @@ class _LineReader:
                 self.line.counters[counter] = token.span("number")
                 self.line.counter_names += (" ".join(words[-2:]),)
             self._clause = token.end()
-        elif words and not has_unit:
+        elif words and (not has_unit or _is_measured_in(words[-1], token["unit"])):
             self._metric(token, words)
 
     def _counter(self, words: list[str]) -> str | None:
@@ -197,9 +205,10 @@ class _LineReader:
         in_label = [word.lower() in _MODIFIERS or names.is_metric_label(word) for word in words]
         is_known = names.is_metric_label(words[-1]) or names.is_learning_rate(" ".join(words[-2:]))
         is_known |= words[-1] in SIGNATURE_NAMES
+        is_percent = "%" in (token["unit"] or "")
         is_decimal = not token["number"].lstrip("+-").isdigit()
         if not (self._assigned and (is_known or is_decimal)) and not (
-            is_known and (is_decimal or token["unit"])
+            is_known and (is_decimal or is_percent)
         ):
             self._note_context()
             return
@@ -215,7 +224,7 @@ class _LineReader:
         if token["total"] and is_decimal:
             self._pair(label, token, wording)
         else:
-            divisor = token.span("total") if token["total"] else 100 if token["unit"] else 1
+            divisor = token.span("total") if token["total"] else 100 if is_percent else 1
             self.line.fields.append(Field(label, token.span("number"), wording, divisor))
 
     def _pair(self, label: str, token: re.Match[str], wording: Span) -> None:

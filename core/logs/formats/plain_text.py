@@ -1,6 +1,7 @@
 """Text that is no JSON: a console's output, printed lists, or a table."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 from ...errors import InputError
@@ -46,6 +47,7 @@ def _read_table(text: str) -> list[Series]:
 
 
 def read_printed(text: str) -> list[Series]:
+    text = unicodedata.normalize("NFC", text)  # an accent of its own would split a name
     text = _COLOUR_CODE.sub("", text).replace("\b", "").replace("\xa0", " ").replace("−", "-")
     if text.count("Epoch ") > 2 * text.count("\n") + 2:  # pasting has lost the line ends
         text = text.replace(" Epoch ", "\nEpoch ", MOST_LINES)

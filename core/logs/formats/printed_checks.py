@@ -19,6 +19,7 @@ from .progress import PrintedCounter, Progress
 _PER_BATCH = "{!r} is printed for each batch, and never for the whole set. Print it once per check."
 _ONLY_BESTS = "{!r} is printed only when a better model is saved. Print it at every check."
 _TRIALS = "Each {!r} is for another learning rate, not another epoch. Print one run's history."
+_TWICE = "{!r} is printed only twice, with no epoch or step. That is no curve."
 _MOST_NAMESAKES = 30
 
 
@@ -40,6 +41,7 @@ def series_of_printed_values(
         checks = _checks_by_name(headed, progress, lines) if headed else checks
     curves = [series for series in checks if _recurs(series, progress)]
     if any(_is_usable(curve, progress) for curve in curves):
+        # What is printed for each batch, say, is not needed beside a real curve.
         curves, singles = [curve for curve in curves if not curve.problem], []
     else:
         singles = _single_checks(checks, curves, progress)
@@ -49,8 +51,9 @@ def series_of_printed_values(
     found: list[Series] = []
     for series in curves + singles:
         runs = progress.runs(_rows(series))
-        check_width(len(found) + len(np.unique(runs)))
-        for of_run in np.split(np.arange(len(runs)), np.flatnonzero(np.diff(runs)) + 1):
+        later_runs = np.flatnonzero(np.diff(runs)) + 1
+        check_width(len(found) + len(later_runs) + 1)
+        for of_run in np.split(np.arange(len(runs)), later_runs):
             run = f"run {runs[of_run[0]] + 1}" if len(progress.starts) else ""
             found += _in_order(replace(series.taking(of_run), run=run))
     return sorted(found, key=lambda series: (len(series.run), series.run))
@@ -91,7 +94,7 @@ def _single_checks(checks: list[Series], curves: list[Series], progress: Progres
             for series in singles
             if names.is_held_out(series.label) and progress.has_begun(_rows(series)).all()
         ]
-    return [series.taking(np.array([-1])) for series in singles]
+    return [replace(series.taking(np.array([-1])), problem=None) for series in singles]
 
 
 def _in_order(series: Series) -> list[Series]:
@@ -169,7 +172,7 @@ def _namesakes(
 ) -> dict[str, np.ndarray]:
     """Where one name has several values at each check, the words before it may tell them apart."""
     whole = {label: np.arange(len(places))}
-    most = np.unique(places, return_counts=True)[1].max(initial=0)
+    most = np.bincount(places).max(initial=0)
     if most > _MOST_NAMESAKES or not (values[1:] != values[:-1])[np.diff(places) == 0].any():
         return whole
     parts, known = defaultdict(list), {"info", *names.words(label).split()}
@@ -189,6 +192,8 @@ def _problem(
     rows, lines = _rows(checks), [printed.line for printed in by_shape]
     if len(rows) < 2 or not names.is_held_out(checks.label):
         return None
+    if len(rows) == 2 and not progress.moves:  # before and after training, or two models
+        return _TWICE.format(checks.label)
     if not progress.counters:
         are_trials = all(names.is_learning_rate(line.fields[0].label) for line in lines)
         return _TRIALS.format(checks.label) if are_trials else None
@@ -200,9 +205,7 @@ def _problem(
         return _PER_BATCH.format(checks.label)
     if (epochs := progress.counters.get("epoch")) and all(line.says_saved for line in lines):
         gaps = np.diff(epochs.at(np.append(rows, epochs.rows[-1])))
-        if (
-            len(set(checks.values[1:] < checks.values[:-1])) == 1
-            and gaps.max() > gaps[:-1].min() > 0
-        ):
+        goes_one_way = len(set(checks.values[1:] < checks.values[:-1])) == 1
+        if goes_one_way and gaps.max() > gaps[:-1].min() > 0:
             return _ONLY_BESTS.format(checks.label)
     return None

@@ -43,13 +43,13 @@ class Progress:
 
     def find_runs(self, metrics: Iterable[np.ndarray]) -> None:
         """From one line of metrics to the next, the count starts over or the fold changes."""
-        rows = np.unique(np.concatenate([np.zeros(0, int), *metrics]))
+        rows = np.sort(np.concatenate([np.zeros(0, int), *metrics]))
         restarts = np.zeros(max(len(rows) - 1, 0), bool)
         for unit in {"epoch", "round"} & set(self.counters) or {"step"} & set(self.counters):
             at = self.counters[unit].at(rows)
             # Back to a later epoch than the first, it is resumed from a checkpoint.
             beginning = max(np.fmin.reduce(at, initial=np.inf), at[np.isfinite(at)][:1].sum(), 1)
-            restarts |= (np.diff(at) < 0) & (at[1:] <= beginning)
+            restarts |= (at[1:] < at[:-1]) & (at[1:] <= beginning)
         if self._folds and not self.counters:
             restarts = np.diff(self._folds.at(rows)) > 0
         self.starts = rows[1:][restarts]
