@@ -10,9 +10,9 @@ Role = Literal["validation", "test", "unlabelled", "training", "bookkeeping"]
 
 _ROLE_WORDS: dict[Role, str] = {
     "validation": "val vali valid validation validate validating eval evaluation evaluate "
-    "evaluating dev holdout oof cv 验证 验证集",
+    "evaluating dev holdout oof cv validación validacion validação 验证 验证集",
     "test": "test testing tst 测试 测试集",
-    "training": "train training learn trn tr 训练 训练集",
+    "training": "train training learn trn tr entrenamiento treino treinamento 训练 训练集",
 }
 ROLES = {word: role for role, spellings in _ROLE_WORDS.items() for word in spellings.split()}
 _BOOKKEEPING = re.compile(
@@ -20,7 +20,9 @@ _BOOKKEEPING = re.compile(
     r"|flos|memory|mem|tokens|momentum|size|count|support|examples|samples|remaining|passed"
     r"|v num|batches|images|patience|counter)\b"
 )
-_DERIVED = re.compile(r"\b(best|std|stdv|lowest|highest|scale|scaler)\b|\b(min|max) (loss|acc)")
+_DERIVED = re.compile(
+    r"\b(best|std|stdv|lowest|highest|scale|scaler)\b|\b(min|max) (loss|acc|auc|f1|m?iou|dice)"
+)
 _LOSS = re.compile(
     r"loss|entropy|损失|\b(nll|ce|bce|deviance|xent|neg(ative)? ?log ?lik\w*|multi ?class)\b"
 )
@@ -43,7 +45,9 @@ _POSITION = re.compile(
     r"(?P<unit>epoch|step|iter|iteration|round|batch|update|tree|check)s?"
     r"( (num|number|no|idx|index))?"
 )
-_RUN = re.compile(r"(run|trial|experiment|model|config)( (id|name|number))?|name|seed|fold|version")
+_RUN = re.compile(
+    r"(run|trial|experiment|model|config)( (id|uuid|name|number))?|name|seed|fold|version"
+)
 _ROW_OF_A_RUN = re.compile(r"number|id|state|status|params? .+|params|config .+|rank test .+")
 _HYPERPARAMETER = re.compile(
     r"batch size|dropout|weight decay|optimi[sz]er|max depth|num leaves|n estimators|hidden.*"
@@ -103,6 +107,10 @@ def role_of(name: str) -> Role:
     marks = [ROLES[word] for word in words(name).split() if word in ROLES]
     # The last word wins: "train/val_loss" is validation, and "eval_train_loss" is not.
     return marks[-1] if marks else "unlabelled"
+
+
+def is_held_out(name: str) -> bool:
+    return role_of(name) in ("validation", "test")
 
 
 def meaning_of(name: str) -> Meaning:

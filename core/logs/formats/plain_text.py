@@ -1,6 +1,7 @@
 """Text that is no JSON: a console's output, printed lists, or a table."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 from ...errors import InputError
@@ -24,11 +25,9 @@ _PRINTED: list[Callable[[str], list[Series] | None]] = [
 ]
 
 
-def read_plain_text(text: str, file_name: str) -> list[Series]:
+def read_plain_text(text: str, path: str) -> list[Series]:
     whole = without_cut_line(text)
-    found = (
-        read_mlflow_metric(whole, file_name) or read_printed(whole) or read_numbers_on_a_line(whole)
-    )
+    found = read_mlflow_metric(whole, path) or read_printed(whole) or read_numbers_on_a_line(whole)
     found = found or _read_table(whole)
     return found if len(whole) == len(text) else [series.noting(notes.CUT_LINE) for series in found]
 
@@ -48,6 +47,7 @@ def _read_table(text: str) -> list[Series]:
 
 
 def read_printed(text: str) -> list[Series]:
+    text = unicodedata.normalize("NFC", text)  # an accent of its own would split a name
     text = _COLOUR_CODE.sub("", text).replace("\b", "").replace("\xa0", " ").replace("−", "-")
     if text.count("Epoch ") > 2 * text.count("\n") + 2:  # pasting has lost the line ends
         text = text.replace(" Epoch ", "\nEpoch ", MOST_LINES)
