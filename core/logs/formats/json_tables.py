@@ -109,7 +109,7 @@ def _table(columns: dict[str, list[Any]]) -> Table:
         kinds = set(map(type, cells)) - {type(None)}
         if kinds == {float}:
             typed[valid_text(name)] = pa.array(cells, pa.float64())
-        elif kinds and kinds <= {float, str}:
+        elif kinds and kinds <= {float, str, bool}:
             text = [None if cell is None else valid_text(str(cell)) for cell in cells]
             typed[valid_text(name)] = trimmed(pa.chunked_array([text], pa.string()))
     return Table(typed)
