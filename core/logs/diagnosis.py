@@ -70,9 +70,12 @@ def _has_flattened(above: np.ndarray) -> bool:
 
 
 def _keeps_fitting(history: History, training: np.ndarray) -> bool:
-    """A training loss near 0 is noisy, so a rise must also undo a share of what it had gained."""
+    """A training loss is often one batch's. So a rise must stand out from its jumps, and undo a
+    share of what it had gained."""
     losses, best = history.rule.as_loss(training), history.best or 1
     at_best, last_stretch = float(losses[best - 1]), losses[-max(1, (len(losses) - best) // 4) :]
     with np.errstate(all="ignore"):  # the training curve may hold infinities
-        gained = np.fmax.reduce(losses[:best]) - at_best
-        return not np.median(last_stretch) > at_best + 0.05 * max(abs(at_best), gained)
+        gained, jumps = np.fmax.reduce(losses[:best]) - at_best, np.abs(np.diff(losses))
+        usual_jump = np.median(jumps[jumps > 0]) if (jumps > 0).any() else 0
+        rise = np.median(last_stretch) - at_best
+        return not rise > max(0.05 * abs(at_best), 0.05 * gained, 2 * usual_jump)

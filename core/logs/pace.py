@@ -106,7 +106,10 @@ def checks_left(series: Series) -> float | None:
 def starts_late(series: Series) -> bool:
     unit = usual_unit(series)
     at = counter(series, unit)
-    return at is not None and checks_in(series, at[0], unit) > 2.5
+    if at is None:
+        return False
+    # Where whole epochs are printed for several checks each, the first is at epoch 1.
+    return bool(at[0] > 2.5 * max(spacing(series, unit) or 1, (at % 1 == 0).all()))
 
 
 def has_gaps(series: Series) -> bool:

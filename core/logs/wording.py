@@ -78,7 +78,9 @@ def diagnosis(review: Review) -> Finding:
         return Finding(f"This run diverged after check {check:,}.", detail)
     if verdict.kind == "overfits":
         training = (
-            "" if review.training is None else ", while the training curve does not get worse"
+            ""
+            if review.training is None
+            else ", while the training curve does not clearly get worse"
         )
         return Finding(f"This run overfits after check {check:,}.", f"{from_best}{training}.")
     if verdict.kind == "still improving":

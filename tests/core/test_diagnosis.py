@@ -83,11 +83,16 @@ def test_one_check_after_the_warm_up_has_no_trend():
     [(3, 2.11, "diverged"), (3, 2.09, "overfits"), (9, 2.36, "diverged"), (9, 2.34, "overfits")],
 )
 def test_training_worsens_by_a_twentieth_of_its_loss_and_of_its_gain(start, end, diagnosis):
-    # The median over the last quarter of the 80 checks since the best is `end`.
-    training = [start] * 19 + [2] + [0] * 60 + [end + 40] * 4 + [end] * 16
+    # From 2 at the best check, it rises evenly to `end`, and stays there for the last 20 checks.
+    training = [start] * 19 + np.linspace(2, end, 61).tolist() + [end] * 20
     advice = advise({"val_loss": best_before_the_last(80, 100), "loss": training})
     assert advice.diagnosis == diagnosis
     assert ("gets worse too" in advice.explanation) == (diagnosis == "diverged")
+
+
+@pytest.mark.parametrize("training", [[0.3] * 5 + [0.6] * 5, [0.5, 0.7, 0.3, 0.6, 0.4] * 2])
+def test_the_jumps_of_a_batchs_loss_are_no_divergence(training):
+    assert kind(val_loss=[0.9, 0.6, 0.5, *np.linspace(0.55, 0.8, 7)], loss=training) == "overfits"
 
 
 def test_a_blow_up_says_nothing_of_the_training_curve():

@@ -42,6 +42,7 @@ def test_a_stop_message_or_an_early_finish_is_evidence(message):
         "Early stopping: 6/10",
         "No improvement. Early stopping patience 6/10",
         "early_stopping=True",
+        "Early stopping initialized with patience=7",
         "Early stopping will trigger in 4 epochs",
         "Early stopping not triggered",
         "Restoring model weights from the end of the best epoch: 6.",
@@ -56,6 +57,14 @@ def test_a_log_that_is_merely_cut_is_diagnosed_by_its_shape(message):
         "on, or may have crashed. It is possible that early stopping ended this run, since "
         "patience 6 would end it at this very check. If so, the log cannot judge a longer patience."
     )
+
+
+@pytest.mark.parametrize(
+    "counter",
+    ["EarlyStopping counter: 6 out of 7", "No improvement for 6/7 epochs", "Patience: 6/7"],
+)
+def test_a_counter_states_the_patience(counter):
+    assert advise(keras_console(VAL, 100, counter)).stated.patience == 7
 
 
 def test_words_of_stopping_above_the_log_or_after_every_check_are_no_stop():
@@ -153,6 +162,26 @@ def test_the_tail_of_a_run_shows_its_direction_by_its_best(best, direction):
     assert (advice.direction, advice.lines.limit) == (direction, 72)
     assert "looks like the tail of a run: it starts at round 60" in advice.cautions[0]
     assert "lies before the part that was given" in advice.cautions[1]
+
+
+@pytest.mark.parametrize(
+    ("epochs", "is_a_tail"),
+    [
+        ([1, 1, 1, 2], False),
+        ([5, 10, 15, 20], False),
+        ([3, 4, 5, 6], True),
+        ([1, 1.1, 1.2, 1.3], True),
+    ],
+)
+def test_what_looks_like_a_tail(epochs, is_a_tail):
+    log = {"epoch": epochs, "step": [1, 2, 3, 4], "val_loss": TRAIN[:4]}
+    assert ("tail of a run" in repr(advise(log))) == is_a_tail
+
+
+def test_statements_are_found_across_many_lines_of_batches():
+    batches = "".join(f"batch {n}/9000 took 3 ms\n" for n in range(9000))
+    advice = advise(f"patience: 7\n{batches}{keras_console(VAL, 100)}{batches}KeyboardInterrupt\n")
+    assert (advice.stated.patience, advice.ending) == (7, "interrupted")
 
 
 def test_ultralytics_names_its_patience_and_its_best():

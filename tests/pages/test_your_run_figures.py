@@ -22,7 +22,7 @@ def test_the_verdict(paste):
     for sentence in (
         "This run overfits after check 6. Keep the best weights.",
         "val_loss goes from 0.4 there to 0.65 at the end, while the training curve does not "
-        "get worse. Going back from the last check to check 6 gains 0.25 of val_loss.",
+        "clearly get worse. Going back from the last check to check 6 gains 0.25 of val_loss.",
         "Use patience 6. Recommended; anything from 4 to 9 is reasonable. Patience 6 stops at "
         "check 12 and keeps check 6",
         "Read printed lines from Keras: 12 checks of val_loss (epoch 1 to epoch 12). Lower is "

@@ -12,9 +12,10 @@ from .. import names
 from ..series import PRINTED, Series
 from ..stated import Stated, Task, Unit
 
-_NEAR = 2000  # lines; statements stand close to the run that they are about
+_ROOM = 60_000  # letters that are searched on each side of the checks, shared among the runs
 _IS = r"""['"]? {0,40}[:=] {0,40}"""
 _COUNT = r"(\d{1,3}(?:,\d{3})++|\d{1,9}+)(?:\.0++)?+(?!\.?\d)"
+_SO_FAR = r"\d++ ?(?:/|(?:out )?of) ?"  # the "3/" of "3/10"
 _SETTING = r"(?<![\w/.])(?<!warmup )(?<!warm-up )(?<!start )(?<!decay )"
 _EARLY_STOP = r"early[ _-]?stop(?:ping|ped)?+"
 
@@ -35,8 +36,8 @@ _PLANS: dict[Unit, re.Pattern[str]] = {
 _PATIENCE = _pattern(
     rf"(?:n't|not) improved? (?:for|in) (?:the last )?{_COUNT} (?:rounds|records)",
     rf"\({_COUNT} iterations wait\)",
-    rf"{_EARLY_STOP} counter:? \d++ ?(?:/|out of) ?{_COUNT}",
-    rf"{_SETTING}(?<!lr )(?<!scheduler )(?:{_EARLY_STOP}[_ ])?patience{_IS}(?:\d++ ?/ ?)?{_COUNT}",
+    rf"(?:{_EARLY_STOP}|no improvement|patience)(?: counter| for)?:? {_SO_FAR}{_COUNT}",
+    rf"{_SETTING}(?<!lr )(?<!scheduler )(?:{_EARLY_STOP}[_ ])?patience{_IS}{_COUNT}(?! ?/)",
     rf"{_EARLY_STOP}_rounds?{_IS}{_COUNT}",
 )
 _WAITED = _pattern(rf"\b(?:for|in|last) {_COUNT} (?:consecutive )?(?:epochs|evaluations|checks)")
@@ -70,7 +71,8 @@ _STOP = _pattern(
 _NO_STOP = _pattern(
     rf"counter(?! reached)|{_EARLY_STOP}(?:\W?(?:patience|rounds?|count))?{_IS}"
     r"(?:true|false|none|\d++(?! epochs))",
-    rf"(?:did not meet|no|without|not) {_EARLY_STOP}|not triggered|disabled|will |max_epochs",
+    rf"(?:did not meet|no|without|not) {_EARLY_STOP}|not triggered|will |max_epochs",
+    r"\b(?:disabled|enabled|initiali[sz]ed|using)\b",
     rf"{_EARLY_STOP}(?:callback)?[(.]\w|warning|patience\W{{1,3}}(\d++) ?/ ?(?!\1\b)",
 )
 _INTERRUPTED = _pattern(r"keyboard ?interrupt|^\^C|\binterrupted\b")
@@ -113,47 +115,43 @@ def _surroundings(runs: dict[str, list[Series]], text: str) -> Iterator[tuple[st
         return
     lines, order = text.split("\n"), sorted(rows, key=lambda name: rows[name][0])
 
+    half = max(_ROOM // len(order), 1000) // 2
+
     def between(start: int, end: int) -> str:
-        return "\n".join(line[:5000] for line in lines[max(start, 0) : end])
+        """The middle of a long stretch is the progress of batches."""
+        stretch = "\n".join(lines[start:end])
+        return stretch if len(stretch) <= 2 * half else f"{stretch[:half]}\n{stretch[-half:]}"
 
     for place, name in enumerate(order):
-        first, last = rows[name][0], rows[name][-1]
+        first, (before_last, last) = rows[name][0], rows[name][-2:]
         start = rows[order[place - 1]][-1] + 1 if place else 0
         end = rows[order[place + 1]][0] if place + 1 < len(order) else len(lines)
-        yield (
-            name,
-            _Surroundings(
-                between(max(start, first - _NEAR), first + 1),
-                between(max(rows[name][-2:][0] + 1, last - _NEAR), last + 1),
-                between(last + 1, min(end, last + _NEAR)),
-            ),
-        )
+        above, below = between(start, first + 1), between(last + 1, end)
+        yield name, _Surroundings(above, between(before_last + 1, last + 1), below)
 
 
 def _rows_of_checks(run: list[Series]) -> np.ndarray:
     """The lines of its longest curve; a held-out one if there is any."""
     printed = [series for series in run if series.form == PRINTED and series.rows is not None]
     curves = [series for series in printed if len(series.values) > 1]
-    held_out = list(filter(_is_held_out, curves))
+    held_out = [series for series in curves if names.is_held_out(series.label)]
     longest = max(held_out or curves, key=lambda series: len(series.values), default=None)
     return np.zeros(0, int) if longest is None else np.sort(np.asarray(longest.rows, int))
 
 
-def _is_held_out(series: Series) -> bool:
-    return names.role_of(series.label) in ("validation", "test")
-
-
 def _around_a_table(text: str) -> _Surroundings:
-    end = text[-20_000:]
+    end = text[-_ROOM:]
     rows = re.finditer(r"^(?:[ |\t]*+(?:[-\d.:e]++|No log)){3,}+.*$", end, re.MULTILINE)
-    return _Surroundings(text[:20_000], "", end[max((row.end() for row in rows), default=0) :])
+    return _Surroundings(text[:_ROOM], "", end[max((row.end() for row in rows), default=0) :])
 
 
 def _told(run: list[Series], around: _Surroundings, runs: int) -> list[Series]:
     stated = _stated(around, runs)
     direction = _direction(around.last_check)
     return [
-        replace(series, stated=stated, maximize=direction if _is_held_out(series) else None)
+        replace(
+            series, stated=stated, maximize=direction if names.is_held_out(series.label) else None
+        )
         for series in run
     ]
 
