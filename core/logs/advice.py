@@ -12,7 +12,7 @@ from .cautions import cautions
 from .choosing import Runs, by_run, choose, runs_of
 from .frameworks import checks_without_fitness
 from .lines import lines_for
-from .next_run import NextRun, action_for, are_folds, limit_for, whole_checks
+from .next_run import NextRun, action_for, are_folds, limit_for
 from .pace import rounds_apart
 from .recommendation import RANGE, recommend
 from .report import report
@@ -102,7 +102,7 @@ def advise(
         for curve in runs.curves
     ]
     limit = limit_for(reviews)
-    recommended, within = _recommendation(reviews, whole_checks(limit, series))
+    recommended, within = _recommendation(reviews, max(limit.whole_checks, 2))
     next_run = NextRun(
         series,
         replace(rule, patience=patience or recommended),

@@ -31,6 +31,10 @@ class Limit:
     checks: float  # a plan need not end on a check
     basis: Literal["its plan", "the log", "twice the log", "a guess"]
 
+    @property
+    def whole_checks(self) -> int:
+        return math.floor(self.checks + 0.05)  # with room for rounded epochs
+
 
 @dataclass(frozen=True)
 class NextRun:
@@ -45,16 +49,12 @@ class NextRun:
 
     @property
     def checks(self) -> int:
-        return whole_checks(self.limit, self.series)
+        return max(self.limit.whole_checks, len(self.series.values))
 
     def length(self, unit: Unit) -> float:
         """A log that does not count in this unit is taken to check once in each."""
         apart = pace.spacing(self.series, unit)
         return self.limit.checks * apart if apart else self.checks
-
-
-def whole_checks(limit: Limit, series: Series) -> int:
-    return max(math.floor(limit.checks + 0.05), len(series.values))
 
 
 def limit_for(reviews: Sequence[Review]) -> Limit:
@@ -70,8 +70,8 @@ def limit_for(reviews: Sequence[Review]) -> Limit:
         # Its limit was further off, and the log does not say how far.
         shown = max(max(pace.checks_trained(review.series), _best(review)) for review in reviews)
         return Limit(max(trained, 2 * shown), "a guess")
-    if is_improving:
-        return Limit(max(trained, 2 * _trained(first)), "twice the log")
+    if is_improving and trained < 2 * _trained(first):
+        return Limit(2 * _trained(first), "twice the log")
     return Limit(trained, "the log")
 
 

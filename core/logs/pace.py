@@ -23,7 +23,9 @@ def is_boosted(series: Series) -> bool:
 
 def counter(series: Series, unit: Unit) -> np.ndarray | None:
     at = series.position(*_COUNTERS[unit])
-    rises = at is not None and len(at) > 1 and 0 <= at[0] < at[-1] and (np.diff(at) >= 0).all()
+    rises = (
+        at is not None and len(at) > 1 and 0 <= at[0] < at[-1] < 1e15 and (np.diff(at) >= 0).all()
+    )
     return at if rises else None
 
 

@@ -142,10 +142,11 @@ def action(advice: Assessment) -> Finding:
 
 
 def _train_longer(advice: Assessment) -> Finding:
-    limit = f"{advice.lines.limit:,} {advice.lines.unit}"
-    if advice.next_run.limit.basis == "its plan":
-        return Finding("Train longer.", f"Let it finish its plan: the lines allow {limit}.")
-    return Finding("Train longer.", f"The lines allow twice as long: {limit}.")
+    how = {"its plan": "Let it finish its plan: the", "twice the log": "Double its length: the"}
+    opening = how.get(advice.next_run.limit.basis, "The")
+    return Finding(
+        "Train longer.", f"{opening} lines allow {advice.lines.limit:,} {advice.lines.unit}."
+    )
 
 
 def refit(advice: Assessment) -> Finding:

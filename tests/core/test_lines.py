@@ -396,7 +396,7 @@ def cross_validated(library, data, tmp_path, rounds=300, stops=True):
 
         params = {"objective": "binary:logistic", "eta": 0.1, "max_depth": 3, "nthread": 1}
         train, patience = xgboost.DMatrix(features, labels), 20 if stops else None
-        return xgboost.cv(params, train, rounds, 5, early_stopping_rounds=patience), params
+        return xgboost.cv(params, train, rounds, nfold=5, early_stopping_rounds=patience), params
     import catboost
 
     params = {"loss_function": "Logloss", "learning_rate": 0.3, "depth": 3, "thread_count": 1}

@@ -16,10 +16,11 @@ FLAT = [2, 1.5, 1, *[1.005] * 27]
         (keras_console(VAL, 12), "Keep the best weights. Going back", 12),
         (keras_console(FLAT, 30), "Use patience", 30),
         (keras_console([*FLAT[:-1], 1.011], 30), "Keep the best weights.", 30),
-        (keras_console(TRAIN, 12), "Train longer. The lines allow twice as long: 24 checks.", 24),
+        (keras_console(TRAIN, 12), "Train longer. Double its length: the lines allow 24", 24),
         (keras_console(TRAIN, 15), "Train longer. Let it finish its plan: the lines allow 15", 15),
         (keras_console([3, 2, 1e9], 3), "Lower the learning rate.", 3),
         ({"val_loss": TRAIN}, "Train longer.", 24),
+        ([{"val_loss": TRAIN[:3]}, {"val_loss": VAL}], "Train longer. The lines allow 12", 12),
         ({"epoch": range(41, 53), "val_loss": VAL}, "Keep the best weights.", 52),
     ],
 )
@@ -45,10 +46,9 @@ def random_log(rng):
     epochs = apart * np.arange(1, checks + 1)
     losses = 2 + np.cumsum(rng.normal(rng.choice([-0.05, 0, 0.02]), 0.05, checks)).clip(-1.9)
     planned = int(np.ceil(epochs[-1])) + int(rng.choice([0, 0, 30]))
-    rows = "".join(f"{epoch},{loss:.4f}\n" for epoch, loss in zip(epochs, losses, strict=True))
-    return f"- num_epochs: {planned}\n\n| Epoch | Validation Loss |\n|-|-|\n" + "".join(
-        f"| {row.replace(',', ' | ')} |\n" for row in rows.split()
-    ), planned / apart
+    rows = [f"| {epoch} | {loss:.4f} |\n" for epoch, loss in zip(epochs, losses, strict=True)]
+    card = f"- num_epochs: {planned}\n\n| Epoch | Validation Loss |\n|-|-|\n{''.join(rows)}"
+    return card, planned / apart
 
 
 @pytest.mark.parametrize("seed", range(40))

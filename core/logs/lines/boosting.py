@@ -23,7 +23,7 @@ def _rounds(run: NextRun) -> _Rounds:
     if not pace.is_boosted(run.series):
         return _Rounds(1, run.rule.patience, run.checks)
     apart = pace.rounds_apart(run.series)
-    return _Rounds(apart, apart * run.rule.patience, round(run.length("round")))
+    return _Rounds(apart, apart * run.rule.patience, max(round(run.length("round")), run.checks))
 
 
 def _lines(library: str, code: str, run: NextRun, watched: Watched, *sentences: str) -> Lines:
