@@ -12,7 +12,7 @@ from .cautions import cautions
 from .choosing import Runs, by_run, choose, runs_of
 from .frameworks import checks_without_fitness
 from .lines import lines_for
-from .next_run import NextRun, action_for, are_folds, limit_for
+from .next_run import NextRun, action_for, folds_of, limit_for
 from .pace import rounds_apart
 from .recommendation import RANGE, recommend
 from .report import report
@@ -107,7 +107,7 @@ def advise(
         series,
         replace(rule, patience=patience or recommended),
         limit,
-        over_folds=are_folds(reviews),
+        folds=folds_of(reviews),
         slower=action_for(reviews[0]) == "lower the learning rate",
         learning_rate=reviews[0].learning_rate,
     )
@@ -116,10 +116,13 @@ def advise(
 
 
 def _recommendation(reviews: list[Review], limit: int) -> tuple[int, list[int]]:
-    """With its range. All of it lies below the limit, and lasts until any drop that helped."""
+    """With its range. All of it lies below the limit, lasts until any drop that helped, and reaches
+    the round that cross-validation gives for the refit."""
     histories = [review.history for review in reviews]
     usual = recommend(histories, limit, rounds_apart(reviews[0].series))
     least = max([1, *(drop.patience for review in reviews for drop in review.drops)])
+    if reviews[0].series.stated.folds == "their mean":
+        least = max(least, histories[0].patience_needed)
     usual = max(usual, least)
     low, usual, high = (
         min(max(round(patience), least), limit - 1)

@@ -8,7 +8,6 @@ from ..errors import listed
 from ..stopping import Rule
 from . import pace, wording
 from .assessment import Assessment
-from .ending import ending_patience
 from .frameworks import checks_without_fitness
 from .related_series import judges_answers
 from .review import Review
@@ -94,8 +93,8 @@ def _which_to_watch(review: Review) -> str:
     score, loss = (ours, other.label) if judges_answers(review.series) else (other.label, ours)
     return (
         f"{other.label} prefers check {other.best:,}, where it is {other.value_there:.4g}, against "
-        f"{other.value_at_ours:.4g} at check {review.history.best:,}. Watch {score} if you need "
-        f"the right answers, and {loss} if you need probabilities that you can trust."
+        f"{other.value_at_ours:.4g} at check {review.history.best:,}. Watch {score} if that is "
+        f"what you are judged by, and {loss} if you need probabilities that you can trust."
     )
 
 
@@ -148,9 +147,10 @@ def _about_the_ending(review: Review) -> str:
             f"The log ends short of its plan of {stated.planned:,.10g} {stated.planned_unit}s, and "
             "does not say why. The run may be going on, or may have crashed."
         )
-    if review.ending in ("cut short", "unknown") and (patience := ending_patience(review.history)):
+    if stop := review.possible_stop:
+        on = "" if stop.watched == series.label else f" on {stop.watched}"
         said.append(
-            f"It is possible that early stopping ended this run, since patience {patience:,} would "
-            "end it at this very check. If so, the log cannot judge a longer patience."
+            f"It is possible that early stopping ended this run, since patience {stop.patience:,}"
+            f"{on} would end it at this very check. If so, the log cannot judge a longer patience."
         )
     return " ".join(said)

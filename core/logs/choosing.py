@@ -113,7 +113,10 @@ def why_unusable(series: Series) -> str | None:
     if len(series.values) < 2:
         return f"{series.name!r} has a single check, and one check is no curve."
     if not np.isfinite(series.values).any():
-        return f"{series.name!r} is never a finite number: the run diverged at once."
+        return (
+            f"{series.name!r} is never a finite number: the run diverged at once. "
+            "Lower the learning rate."
+        )
     return None
 
 

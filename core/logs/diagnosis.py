@@ -21,8 +21,9 @@ class Diagnosis:
 
 
 def diagnose(
-    history: History, training: np.ndarray | None, ending: Ending, may_be_cut_at_best: bool
+    history: History, training: np.ndarray | None, ending: Ending, has_peaked: bool
 ) -> Diagnosis:
+    """`has_peaked` is for a log that does not show the checks that went on to fail."""
     best, above = history.best or 0, excess(history)[history.rule.warm_up :]
     if not best or _blew_up(history, above):
         return Diagnosis("diverged", best)
@@ -32,7 +33,7 @@ def diagnose(
     if rise:
         is_fitting = training is None or _keeps_fitting(history, training)
         return Diagnosis("overfits" if is_fitting else "diverged", best, worsens=True)
-    if fall and not (may_be_cut_at_best and _has_flattened(above)):
+    if fall and not has_peaked:
         return Diagnosis("still improving", best)
     return Diagnosis("levels off", history.rule.warm_up + int(np.argmax(above <= 0.01)) + 1)
 
@@ -62,8 +63,9 @@ def _trend(above: np.ndarray) -> tuple[bool, bool]:
     return rise, earlier_best - last > max(0.002, noise / 2)
 
 
-def _has_flattened(above: np.ndarray) -> bool:
+def has_flattened(history: History) -> bool:
     """Its last quarter has a pause, or its last eighth has under 1% of all that it gained."""
+    above = excess(history).clip(max=1e6)
     eighth = max(1, len(above) // 8)
     has_paused = (np.diff(above[-2 * eighth - 1 :]) >= 0).any()
     return bool(has_paused or above[-eighth - 1] < 0.01 * above[0])

@@ -1,13 +1,16 @@
 """Why a log ends where it does. Only what it says of itself counts as evidence."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from ..stopping import History
-from .pace import checks_left
+from ..stopping import History, Rule
+from .pace import checks_left, counter, rounds_apart
+from .related_series import other_curves
 from .series import PRINTED, Series
 
 Ending = Literal["stopped early", "ran to its plan", "interrupted", "cut short", "unknown"]
 _MORE_THAN_A_CHECK = 1.5  # with room for rounded epochs
+_LONG_PAUSE = 5  # checks; among several curves, one has nearly always had a short one
 
 
 def ending_of(series: Series) -> Ending:
@@ -30,7 +33,26 @@ def may_be_cut_at_best(series: Series, history: History) -> bool:
     return is_a_result and series.library != "CatBoost" and history.best == history.checks
 
 
-def ending_patience(history: History) -> int | None:
-    """The patience that ends this curve at its last check, and no sooner."""
-    waited = history.checks - history.last_improvement
-    return waited if history.last_improvement and waited >= history.patience_needed else None
+def names_an_earlier_best(series: Series) -> bool:
+    """A log that prints few rounds can fall at each, though its best lies between two of them."""
+    best, at = series.stated.best, counter(series, series.stated.best_unit)
+    return rounds_apart(series) > 1 and best is not None and at is not None and bool(best < at[-1])
+
+
+class PossibleStop(NamedTuple):
+    watched: str
+    patience: int
+
+
+def possible_stop(run: Sequence[Series], series: Series, history: History) -> PossibleStop | None:
+    """A rule that would end the run exactly where its log ends, and that the log allows."""
+    suspects = [(series, history, 1)] + [
+        (other, History(other.values, Rule(maximize=bool(other.meaning.maximize))), _LONG_PAUSE)
+        for other in other_curves(run, series)[:3]
+    ]
+    for curve, of_curve, least in suspects:
+        waited = of_curve.checks - of_curve.last_improvement
+        is_allowed = series.stated.patience in (None, waited * rounds_apart(series))
+        if is_allowed and of_curve.best and waited >= max(of_curve.patience_needed, least):
+            return PossibleStop(curve.label, waited)
+    return None

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..stopping import Rule
 from . import pace
-from .recommendation import excess
+from .recommendation import COSTLY, excess
 from .review import Review
 from .series import Series
 from .stated import Unit
@@ -23,7 +23,7 @@ Action = Literal[
     "use this patience",
 ]
 SLOWER = 10  # times, for the learning rate of a run that diverged
-_WORTH_KEEPING = 0.01  # of the best loss
+_USUAL_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class NextRun:
     series: Series  # its names and its pace are the log's
     rule: Rule
     limit: Limit
-    over_folds: bool = False
+    folds: int = 0  # if it is cross-validated
     slower: bool = False
     learning_rate: float | None = None  # the log's
 
@@ -97,13 +97,15 @@ def _best(review: Review) -> float:
     return _stated_best(series) or pace.checks_trained(series, review.history.best)
 
 
-def are_folds(reviews: Sequence[Review]) -> bool:
-    return reviews[0].series.stated.folds is not None
+def folds_of(reviews: Sequence[Review]) -> int:
+    """0 without cross-validation. A mean over folds does not say how many there were."""
+    folds = reviews[0].series.stated.folds
+    return 0 if folds is None else len(reviews) if len(reviews) > 1 else _USUAL_FOLDS
 
 
 def best_of_each_fold(reviews: Sequence[Review]) -> list[int]:
     """In rounds or epochs, counted from 1. One figure for a curve that is the folds' mean."""
-    if not are_folds(reviews):
+    if not folds_of(reviews):
         return []
     return [
         max(round(_best(review) * (pace.spacing(series, pace.usual_unit(series)) or 1)), 1)
@@ -128,6 +130,6 @@ def action_for(review: Review) -> Action:
         return "train longer"
     if series.stated.folds and pace.is_boosted(series):
         return "refit"
-    if excess(review.history)[-1] > _WORTH_KEEPING and not series.stated.restored:
+    if excess(review.history)[-1] > COSTLY and not series.stated.restored:
         return "keep the best weights"
     return "use this patience"

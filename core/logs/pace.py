@@ -86,6 +86,9 @@ def checks_planned(series: Series) -> float | None:
     """None also for a plan that the log overruns, or in steps that it does not count."""
     planned, unit = series.stated.planned, series.stated.planned_unit
     at = counter(series, unit)
+    if planned and unit == "step" and at is None and (reached := series.stated.reached):
+        share = reached / planned
+        return checks_trained(series, len(series.values) if share < 1 else None) / share
     if planned is None or (at is None and (unit == "step" or counter(series, "step") is not None)):
         return None
     if at is None:
@@ -101,6 +104,8 @@ def checks_left(series: Series) -> float | None:
     if planned is None:
         return None
     unit, at = stated.planned_unit, counter(series, stated.planned_unit)
+    if at is None and stated.reached and stated.planned:
+        return planned * max(1 - stated.reached / stated.planned, 0)
     reached = max(stated.reached or 0, len(series.values) if at is None else at[-1])
     return max(planned - checks_in(series, reached + counts_from_zero(series, unit), unit), 0)
 

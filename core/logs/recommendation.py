@@ -15,7 +15,7 @@ from ..stopping import History, value_at
 from ..sweep import patience_grid, sweep
 
 NEAR = 0.02  # of the best loss
-COSTLY = 0.10  # no advice may give up this much on most of the runs that it was shown
+COSTLY = 0.01  # no advice may give up more than this on most of the runs that it was shown
 RANGE = 1.5  # another seed's advice is nearly always within this factor
 
 

@@ -22,7 +22,7 @@ _NO_LOG = (
 
 
 def as_series(log: Any) -> list[Series]:
-    if isinstance(log, str) and "\n" in log:
+    if isinstance(log, str) and ("\n" in log or not log):
         return parse_log(log.encode(errors="replace"))
     if isinstance(log, str | os.PathLike):
         return read_log(log)

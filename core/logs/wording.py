@@ -63,7 +63,8 @@ def diagnosis(review: Review) -> Finding:
     check, at_best, last = verdict.check, value_at(values, verdict.check), values[-1]
     from_best = f"{label} goes from {at_best:.4g} there to {last:.4g} at the end"
     if verdict.kind == "already stopped early":
-        turned = f" It had begun to get worse after check {check:,}." if verdict.worsens else ""
+        shows_a_turn = verdict.worsens and review.series.stated.best is None
+        turned = f" It had begun to get worse after check {check:,}." if shows_a_turn else ""
         return Finding(
             "This run was already stopped early.",
             f"{_evidence_of_a_stop(review.series)}{turned} It cannot show what a longer patience "
@@ -126,19 +127,22 @@ def action(advice: Assessment) -> Finding:
         case "refit":
             return refit(advice)
         case "keep the best weights":
-            values = advice.series.values
-            gain = abs(values[-1] - value_at(values, advice.best))
-            follows = (
-                "The lines below do that."
-                if advice.rule.keep_best
-                else "You chose to keep the last."
-            )
-            return Finding(
-                "Keep the best weights.",
-                f"Going back from the last check to check {advice.best:,} gains {gain:.3g} of "
-                f"{advice.series.label}. {follows}",
-            )
+            return _keep_the_best(advice)
     return recommendation(advice)
+
+
+def _keep_the_best(advice: Assessment) -> Finding:
+    values = advice.series.values
+    gain = f"{abs(values[-1] - value_at(values, advice.best)):.3g} of {advice.series.label}"
+    follows = "The lines below do that."
+    if not advice.rule.keep_best:
+        follows = "You chose to keep the last."
+    elif advice.kept != advice.best:
+        follows = "The lines below keep the best check that their patience reaches."
+    return Finding(
+        "Keep the best weights.",
+        f"Going back from the last check to check {advice.best:,} gains {gain}. {follows}",
+    )
 
 
 def _train_longer(advice: Assessment) -> Finding:
@@ -165,15 +169,16 @@ def refit(advice: Assessment) -> Finding:
 def recommendation(advice: Assessment) -> Finding:
     low, high = advice.recommended_range
     across = f" across {len(advice.reviews):,} runs" if len(advice.reviews) > 1 else ""
-    within = f"; anything from {low:,} to {high:,} is reasonable" if low < high else ""
-    patience = f"{advice.patience:,}"
+    within = f", and any from {low:,} to {high:,} is reasonable" if low < high else ""
+    patience = f"patience {advice.patience:,}"
     if (apart := pace.rounds_apart(advice.series)) > 1:
-        patience += f", which is {apart * advice.patience:,} rounds"
+        rounds, checks = apart * advice.patience, counted(advice.patience, "check")
+        patience = f"a patience of {rounds:,} rounds, which is {checks} of this log"
     if advice.patience == advice.recommended_patience:
-        return Finding(f"Use patience {patience}.", f"Recommended{across}{within}.")
+        return Finding(f"Use {patience}.", f"That is the recommended patience{across}{within}.")
     return Finding(
-        f"You are trying patience {patience}.",
-        f"Recommended{across}: {advice.recommended_patience:,}{within}.",
+        f"You are trying {patience}.",
+        f"The recommended patience{across} is {advice.recommended_patience:,}{within}.",
     )
 
 
@@ -184,7 +189,7 @@ def effect(advice: Assessment) -> str:
         keeps = f", and keeps check {outcome.kept:,}" if outcome.kept else ""
         return f"Patience {advice.patience:,} does not stop this run before its log ends{keeps}."
     sentence = describe_stop(outcome, advice.rule, "check")
-    if advice.diagnosis == "already stopped early":
+    if advice.ending not in ("ran to its plan", "unknown") or pace.starts_late(advice.series):
         sentence = sentence.replace("of the whole run", "that this log shows")
     if not outcome.kept:
         return sentence

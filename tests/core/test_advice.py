@@ -80,7 +80,7 @@ def test_the_front_door_takes_what_a_notebook_holds_and_maximises_accuracy(log):
     assert "keeps check 3" in repr(advice)
 
 
-@pytest.mark.parametrize("log", [None, 3, [], {}, [[]]])
+@pytest.mark.parametrize("log", [None, 3, "", [], {}, [[]]])
 def test_what_is_no_log_is_refused(log):
     with pytest.raises(InputError):
         advise(log)
@@ -129,10 +129,10 @@ def test_the_recommendation_is_half_of_a_short_run_at_most(checks, patience):
     assert recommend([History([1] + [2] * (checks - 1))]) == patience
 
 
-def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
+def test_the_recommendation_never_gives_up_a_hundredth_on_most_runs():
     late = History([1.0] + [1.01] * 999 + [0.5] * 3000)
-    assert recommend([late]) == recommend([History([1.11] + [1.12] * 999 + [1.0] * 3000)]) == 1000
-    assert recommend([History([1.05] + [1.06] * 999 + [1.0] * 3000)]) < 200
+    assert recommend([late]) == recommend([History([1.011] + [1.012] * 999 + [1.0] * 3000)]) == 1000
+    assert recommend([History([1.009] + [1.012] * 999 + [1.0] * 3000)]) < 200
 
 
 def test_the_recommendation_is_steady_between_seeds_and_settles():
@@ -220,7 +220,7 @@ def test_when_loss_and_score_disagree_each_is_given_its_use():
         return advise({"val_loss": VAL, **curves}, metric=metric).cautions[0]
 
     late = [0.5] * 11 + [0.8]
-    uses = "if you need the right answers, and val_loss if you need probabilities"
+    uses = "if that is what you are judged by, and val_loss if you need probabilities"
     assert said(val_acc=late).startswith(
         f"val_acc prefers check 12, where it is 0.8, against 0.5 at check 6. Watch val_acc {uses}"
     )

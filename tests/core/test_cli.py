@@ -162,6 +162,7 @@ def test_advise(facts, tmp_path):
     assert facts("advise", log, "--patience", 2, "--direction", "max")["best"] == 1
     assert facts("advise", log, "--patience", 2, "--keep", "last")["kept"] == 4
     assert facts("advise", log, "--warm-up", 2, "--patience", 1)["kept"] == 3
+    assert [found["stated"][key] for key in ("planned", "patience", "best")] == [None] * 3
     unasked = facts("advise", log, log, "--library", "lightgbm")
     assert unasked["patience"] == unasked["recommended_patience"] == unasked["lines"]["patience"]
     assert (unasked["lines"]["library"], len(unasked["runs"]), unasked["checks_since_best"]) == (
@@ -169,6 +170,13 @@ def test_advise(facts, tmp_path):
         2,
         0,
     )
+
+
+def test_advise_with_no_log_gives_patiences_to_start_from(facts):
+    found = facts("advise")
+    libraries = [start["lines"]["library"] for start in found.values()]
+    assert libraries == ["Transformers", "Keras", "LightGBM"]
+    assert all(start["patience"] < start["lines"]["limit"] for start in found.values())
 
 
 @pytest.mark.parametrize(

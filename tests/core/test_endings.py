@@ -26,6 +26,8 @@ def facts(advice):
         "EarlyStopping counter: 6 out of 6\nEarly stopping",
         "No improvement for 6 epochs. Stopping training.",
         "Patience exhausted!",
+        "The loss has not improved in 6 epochs. Terminating training.",
+        "Early stopping: no improvement for 6 epochs",
         "Training complete in 3m 2s",
     ],
 )
@@ -38,11 +40,9 @@ def test_a_stop_message_or_an_early_finish_is_evidence(message):
     [
         "",
         "Epoch 13/100\n 3/50 - loss: 0.2",
-        "EarlyStopping counter: 6 out of 7",
-        "Early stopping: 6/10",
-        "No improvement. Early stopping patience 6/10",
+        "Done. Early stopping: no",
         "early_stopping=True",
-        "Early stopping initialized with patience=7",
+        "Early stopping initialized",
         "Early stopping will trigger in 4 epochs",
         "Early stopping not triggered",
         "Restoring model weights from the end of the best epoch: 6.",
@@ -61,16 +61,60 @@ def test_a_log_that_is_merely_cut_is_diagnosed_by_its_shape(message):
 
 @pytest.mark.parametrize(
     "counter",
-    ["EarlyStopping counter: 6 out of 7", "No improvement for 6/7 epochs", "Patience: 6/7"],
+    [
+        "EarlyStopping counter: 6 out of 7",
+        "No improvement for 6/7 epochs",
+        "Patience: 6/7",
+        "Early stopping: 6/7",
+    ],
 )
 def test_a_counter_states_the_patience(counter):
-    assert advise(keras_console(VAL, 100, counter)).stated.patience == 7
+    advice = advise(keras_console(VAL, 100, counter))
+    assert (advice.ending, advice.stated.patience) == ("cut short", 7)
+    assert "possible" not in repr(advice)  # patience 6 would fit the curve, but was not in use
+
+
+@pytest.mark.parametrize(
+    "message", ["Interrupted by user, stopping early", "JOB 7 CANCELLED AT 9:00\nTraining finished"]
+)
+def test_an_interruption_is_no_early_stop_whatever_follows(message):
+    assert advise(keras_console(VAL, 100, message)).ending == "interrupted"
+
+
+def test_a_long_pause_of_another_curve_may_have_ended_the_run():
+    assert (
+        "patience 6 on val_auc would" in advise({"val_loss": TRAIN, "val_auc": SCORE}).cautions[-1]
+    )
+    assert "possible" not in repr(advise({"val_loss": TRAIN[:10], "val_auc": SCORE[:10]}))
+
+
+@pytest.mark.parametrize(
+    ("steps", "ending", "epochs"), [(120, "ran to its plan", 12), (300, "stopped early", 30)]
+)
+def test_transformers_bar_shows_its_plan(steps, ending, epochs):
+    log = "".join(f"{{'eval_loss': {loss}, 'epoch': {n}.0}}\n" for n, loss in enumerate(VAL, 1))
+    bars = f"100%|##| 2/2 [00:01<00:00, 2it/s]\n 40%|# | 120/{steps} [00:09<00:20, 9it/s]\n"
+    advice = advise(f"{log}{{'train_runtime': 9.1, 'epoch': 12.0}}\n{bars}")
+    assert (advice.ending, advice.lines.limit) == (ending, epochs)
+    assert f"num_train_epochs={epochs}," in advice.lines.code
+
+
+def test_lightgbm_names_its_patience_after_its_first_round():
+    first, *rest = (f"[{n}]\tvalid_0's l2: {loss}\n" for n, loss in enumerate(VAL, start=1))
+    patience = "Training until validation scores don't improve for 50 rounds\n"
+    assert advise("".join([first, patience, *rest])).stated.patience == 50
 
 
 def test_words_of_stopping_above_the_log_or_after_every_check_are_no_stop():
     assert advise("Using early stopping\n" + keras_console(VAL, 100)).diagnosis == "overfits"
     log = "".join(f"Epoch {n}/99 val_loss {v}\nChecking early stop\n" for n, v in enumerate(VAL, 1))
     assert advise(log).diagnosis == "overfits"
+
+
+@pytest.mark.parametrize("line_end", ["", "\n"])
+def test_a_log_that_is_cut_inside_a_number(line_end):
+    advice = advise(f"{keras_console(VAL, 100).strip()}\nEpoch 13/100\nval_loss: 0.{line_end}")
+    assert (advice.checks, advice.best) == (12, 6)
 
 
 def test_no_stop_is_suspected_where_the_log_tells_its_end():
@@ -112,6 +156,8 @@ def test_lightgbm_that_prints_every_hundredth_round():
     ]
     ran_out = advise(LIGHTGBM.format(ending="Did not meet early stopping. Best", best=250))
     assert (ran_out.diagnosis, ran_out.lines.limit) == ("still improving", 500)
+    peaked = advise(LIGHTGBM.format(ending="Did not meet early stopping. Best", best=160))
+    assert peaked.diagnosis == "levels off"
 
 
 def test_the_curve_that_the_log_says_it_watched_is_chosen():
@@ -131,7 +177,7 @@ def test_each_fold_has_its_own_statements():
     folds = [LIGHTGBM.format(ending="Early stopping, best", best=best) for best in (230, 170, 215)]
     advice = advise("".join(folds))
     assert (advice.action, advice.refit, advice.lines.limit) == ("refit", 205, 460)
-    assert "Refit with 205 rounds." in advice.explanation and "lgb.cv(" in advice.lines.code
+    assert "Refit with 205 rounds." in advice.explanation and "nfold=3," in advice.lines.code
     assert "230, 170 and 215" in advice.explanation
     assert advise("".join(f"{fold}Trial 0 finished\n" for fold in folds)).refit is None
 

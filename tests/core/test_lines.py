@@ -53,10 +53,12 @@ def test_lightgbm(data, metric, rule):
     sets = [train, train.create_valid(data["X_val"], data["y_val"])]
     lightgbm.train(params, train, 200, sets, callbacks=[lightgbm.record_evaluation(log)])
     advice = advise(log, metric=metric, **rule)
-    assert (
-        advice.lines.library == "LightGBM"
-        and pasted(advice, data, params).num_trees() == advice.kept
-    )
+    model = pasted(advice, data, params)
+    assert advice.lines.library == "LightGBM"
+    if advice.stopped or advice.action != "train longer":
+        assert model.num_trees() == advice.kept
+    else:
+        assert 200 < model.num_trees() <= 400
 
 
 @pytest.mark.parametrize("rule", RULES, ids=str)
@@ -276,7 +278,12 @@ def with_labels(data, kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"), [("classes", "CatBoostClassifier"), ("numbers", "CatBoostRegressor")]
+    ("kind", "name"),
+    [
+        ("classes", "CatBoostClassifier"),
+        ("classes", "CatBoostRegressor"),
+        ("numbers", "CatBoostRegressor"),
+    ],
 )
 def test_catboosts_console_does_not_name_its_task(data, kind, name, tmp_path, capsys):
     import catboost
@@ -311,6 +318,14 @@ def test_scikit_learns_console_gets_the_same_kind_of_network(
     )
     model = pasted(advise(f"{log}{last_line}\n"), with_labels(data, kind))
     assert (type(model).__name__, model.max_iter) == (name, 12)
+
+
+def test_scores_that_are_no_shares_of_any_rows_are_a_regressors():
+    def code(scores):
+        return advise({"Validation score": np.round(scores, 6)}).lines.code
+
+    assert "MLPClassifier" not in code(np.sqrt(VAL))
+    assert "MLPClassifier" in code(np.array([500, 601, 733, 702, 688, 710, 699]) / 997)
 
 
 def test_timms_summary_is_not_transformers():

@@ -222,7 +222,9 @@ def test_a_rule_that_keeps_nothing_claims_no_saving():
 
 def test_two_runs():
     advice = advise([{"val_loss": VAL}, {"val_loss": VAL}])
-    assert about_logs.recommendation(advice).detail.startswith("Recommended across 2 runs;")
+    assert about_logs.recommendation(advice).detail.startswith(
+        "That is the recommended patience across 2 runs,"
+    )
     assert about_logs.understood(advice).endswith("the first of 2 runs. Lower is better.")
     assert about_logs.how_to_read_the_sweep(2).startswith("Means over 2 runs")
     assert advice.cautions[0].startswith("There are several runs (2).")

@@ -23,8 +23,8 @@ def test_the_verdict(paste):
         "This run overfits after check 6. Keep the best weights.",
         "val_loss goes from 0.4 there to 0.65 at the end, while the training curve does not "
         "clearly get worse. Going back from the last check to check 6 gains 0.25 of val_loss.",
-        "Use patience 6. Recommended; anything from 4 to 9 is reasonable. Patience 6 stops at "
-        "check 12 and keeps check 6",
+        "Use patience 6. That is the recommended patience, and any from 4 to 9 is reasonable. "
+        "Patience 6 stops at check 12 and keeps check 6",
         "Read printed lines from Keras: 12 checks of val_loss (epoch 1 to epoch 12). Lower is "
         "better.",
         "This run, in hindsight.",
@@ -36,7 +36,9 @@ def test_the_verdict(paste):
 
 def test_a_patience_of_ones_own(paste):
     app = paste(LOG, patience=2)
-    assert "You are trying patience 2. Recommended: 6; anything from 4 to 9" in plainly(app)
+    assert "You are trying patience 2. The recommended patience is 6, and any from 4" in plainly(
+        app
+    )
     assert (
         "Patience 2 stops at check 5 and keeps check 3, missing the best at 6. That saves 58% of "
         "the training, and gives up 0.1 of val_loss."
@@ -119,11 +121,11 @@ def test_each_control_reaches_the_result_and_the_lines(paste, label, value, effe
 def test_several_runs(paste):
     # The second run is best at once, so patience 2 saves 9 of its 12 checks.
     app = paste(csv({"a - val_loss": VAL, "b - val_loss": [0.1] + [0.9] * 11}), patience=2)
-    assert "Recommended across 2 runs: 6;" in plainly(app)
+    assert "patience across 2 runs is 6," in plainly(app)
     assert "the first of 2 runs." in plainly(app) and "Means over 2 runs," in plainly(app)
     assert "Training saved: 67%" in sweeps(app, 1)
     labelled(app.toggle, "Advise from this run alone").set_value(True).run()
-    assert "Recommended: 6;" in plainly(app) and "Advise from this run alone: on" in plainly(app)
+    assert "patience is 6," in plainly(app) and "Advise from this run alone: on" in plainly(app)
     assert not paste(TABLE).toggle
 
 

@@ -27,7 +27,10 @@ def without_cut_line(text: str) -> str:
     >>> without_cut_line("1,0.9,0.8\\n2,0.7,0.6\\n3,0.")
     '1,0.9,0.8\\n2,0.7,0.6\\n'
     """
-    *earlier, last = text[-20_000:].split("\n")
+    # A paste may add a line end, but no program ends a number at its point.
+    ends_at_a_point = re.search(r"\d\.\s*+$", text[-100:])
+    open_text = text.rstrip() if ends_at_a_point else text
+    *earlier, last = open_text[-20_000:].split("\n")
     shapes, shape = set(map(_shape, earlier[1:])), _shape(last)
     if not shape or shape in shapes:
         return text
@@ -39,4 +42,4 @@ def without_cut_line(text: str) -> str:
     lacks_numbers = any("0" in rest or rest.endswith("}") for rest in missing)
     in_a_value = shape[-1] not in "0" or len(missing) == len(shapes) or ".0" in missing
     is_cut = lacks_numbers and in_a_value and not is_whole and "0" in shape
-    return text[: -len(last)] if is_cut else text
+    return open_text[: -len(last)] if is_cut else text

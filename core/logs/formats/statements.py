@@ -26,6 +26,7 @@ def _pattern(*spellings: str) -> re.Pattern[str]:
 
 _PROGRESS = _pattern(r"\bepoch\W{0,8}+(\d{1,9}) *+(?:/|of) *+(\d{1,9})(?!\d* \[\d)")
 _PROGRESS_COLUMN = _pattern(r"^ *+(\d{1,6})/(\d{1,6}) ++[\d.]++G ")  # Ultralytics'
+_BAR = _pattern(r"%\|[^|\n]*+\| (\d{1,9})/(\d{1,9}) \[")  # Transformers' longest counts its steps
 _PLANS: dict[Unit, re.Pattern[str]] = {
     "step": _pattern(rf"{_SETTING}(?:training_steps|max_steps){_IS}{_COUNT}"),
     "epoch": _pattern(
@@ -56,6 +57,7 @@ _BEST_EPOCH = _pattern(
     r"\bbest[ _](?:results observed at |model (?:was |is )?(?:at|from) )?epoch"
     r"(?: was| is)?\W{1,4}(\d{1,9})(?!\.?\d)",
     r"no improvement since epoch (\d{1,9})",
+    r"\bbest\b[^\n]{0,40} at epoch (\d{1,9})",
 )
 _BEST_VALUE = _pattern(r"(\S++)\s++best: (\S++) \(\d++\)")
 _RESTORED = _pattern(
@@ -64,18 +66,19 @@ _RESTORED = _pattern(
 )
 _STOP = _pattern(
     _EARLY_STOP,
-    r"stop(?:p(?:ed|ing))? (?:the )?(?:training|early|since|by overfitting)|training stopped",
+    r"(?:stop(?:p(?:ed|ing))?|terminating|halting) (?:the )?(?:training|early|since|by overfit)",
+    r"training stopped",
     r"trainer to stop|\bstopping\.|patience (?:exceeded|reached|exhausted)|out of patience|早停",
 )
 # Lines that speak of stopping, but to count towards it, to set it up, or to say that it never came.
 _NO_STOP = _pattern(
     rf"counter(?! reached)|{_EARLY_STOP}(?:\W?(?:patience|rounds?|count))?{_IS}"
-    r"(?:true|false|none|\d++(?! epochs))",
+    r"(?:true|false|none|no\b(?! improv)|off\b|\d++(?! epochs))",
     rf"(?:did not meet|no|without|not) {_EARLY_STOP}|not triggered|will |max_epochs",
     r"\b(?:disabled|enabled|initiali[sz]ed|using)\b",
     rf"{_EARLY_STOP}(?:callback)?[(.]\w|warning|patience\W{{1,3}}(\d++) ?/ ?(?!\1\b)",
 )
-_INTERRUPTED = _pattern(r"keyboard ?interrupt|^\^C|\binterrupted\b")
+_INTERRUPTED = _pattern(r"keyboard ?interrupt|^\^C|\b(?:interrupted|cancell?ed|sigterm|sigint)\b")
 _FINISHED = _pattern(
     r"train_runtime|training (?:is )?(?:complete|finished|done)|finished training",
     r"did not meet early stopping|bestIteration =|epochs completed in",
@@ -92,7 +95,7 @@ _TASKS: dict[str, Task] = {
 
 
 class _Surroundings(NamedTuple):
-    above: str  # up to the first check
+    above: str  # up to the second check, since LightGBM names its patience after the first
     last_check: str  # from the check before it
     below: str
 
@@ -123,10 +126,10 @@ def _surroundings(runs: dict[str, list[Series]], text: str) -> Iterator[tuple[st
         return stretch if len(stretch) <= 2 * half else f"{stretch[:half]}\n{stretch[-half:]}"
 
     for place, name in enumerate(order):
-        first, (before_last, last) = rows[name][0], rows[name][-2:]
+        second, (before_last, last) = rows[name][1], rows[name][-2:]
         start = rows[order[place - 1]][-1] + 1 if place else 0
         end = rows[order[place + 1]][0] if place + 1 < len(order) else len(lines)
-        above, below = between(start, first + 1), between(last + 1, end)
+        above, below = between(start, second), between(last + 1, end)
         yield name, _Surroundings(above, between(before_last + 1, last + 1), below)
 
 
@@ -198,7 +201,8 @@ def _stop_message(around: _Surroundings) -> str:
     *before, last_check = around.last_check.split("\n")
     earlier = {_shape(line) for line in before}
     for line in [last_check, *around.below.split("\n")]:
-        if _STOP.search(line) and not _NO_STOP.search(line) and _shape(line) not in earlier:
+        is_denied = _NO_STOP.search(line) or _INTERRUPTED.search(line)
+        if _STOP.search(line) and not is_denied and _shape(line) not in earlier:
             return line
     return ""
 
@@ -208,16 +212,21 @@ def _shape(line: str) -> str:
 
 
 def _plan(around: _Surroundings) -> dict[str, Any]:
-    """The "100" of "Epoch 12/100", or else a setting."""
+    """The "100" of "Epoch 12/100", the end of a progress bar, or else a setting."""
     for progress in _PROGRESS, _PROGRESS_COLUMN:
         if found := progress.findall(around.last_check or around.above):
             total = found[-1][1]
             later = [epoch for epoch, of in progress.findall(around.below) if of == total]
             reached = max(map(int, [found[-1][0], *later]))
             return {"planned": int(total), "reached": reached} if reached <= int(total) else {}
+    end = f"{around.last_check}\n{around.below}"
+    if "train_runtime" in end and (bars := _BAR.findall(end)):
+        reached, planned = max((tuple(map(int, bar)) for bar in bars), key=lambda bar: bar[::-1])
+        if 0 < reached <= planned:
+            return {"planned": planned, "planned_unit": "step", "reached": reached}
     for unit, setting in _PLANS.items():
-        if planned := float((_last(setting, around.above) or "0").replace(",", "")):
-            return {"planned": planned if planned % 1 else int(planned), "planned_unit": unit}
+        if amount := float((_last(setting, around.above) or "0").replace(",", "")):
+            return {"planned": amount if amount % 1 else int(amount), "planned_unit": unit}
     return {}
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from .. import pace
 from ..next_run import SLOWER, NextRun
 from .common import Lines, about_limit, cannot, notes
-from .metric_names import Watched, task_of, watched_by_booster
+from .metric_names import Watched, watched_by_booster
+from .tasks import possible_classes, task_of
 
-_FOLDS = 5
-_IF_FOLDS = f"Put your own folds in place of these {_FOLDS}. The last line refits on all the rows."
-_GROUPS = "A group is a list of the rows that each query has."
+_IF_FOLDS = "Put your own folds in place of these. The last line refits on all the rows."
+_GROUPS = "Each group lists the number of rows in each query."
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def _lines(library: str, code: str, run: NextRun, watched: Watched, *sentences: 
             f"{run.rule.patience:,} is {rounds.patience:,} rounds. The round it keeps may lie "
             "between two checks."
         )
-    note = notes(*sentences, _IF_FOLDS if run.over_folds else "", thinned, watched.note)
+    note = notes(*sentences, _IF_FOLDS if run.folds else "", thinned, watched.note)
     return Lines(library, code, rounds.patience, rounds.limit, "rounds", note)
 
 
@@ -69,9 +69,9 @@ def lightgbm(run: NextRun) -> Lines:
     group = ", group=group_{}" if task == "ranking" else ""
     training = f"""validation = lgb.Dataset(X_val, y_val, reference=train{group.format("val")})
 model = lgb.train(settings, train, valid_sets=[validation], callbacks=[stop]{feval})"""
-    if run.over_folds:
+    if run.folds:
         training = f"""folds = lgb.cv(
-    settings, train, nfold={_FOLDS}, stratified={task == "classification"},
+    settings, train, nfold={run.folds}, stratified={task == "classification"},
     callbacks=[stop], return_cvbooster=True{feval},
 )
 model = lgb.train(settings | {{"num_iterations": folds["cvbooster"].best_iteration}}, train)"""
@@ -107,14 +107,14 @@ model = xgb.train(
     settings, train, evals=[(validation, "val")], callbacks=[stop],{custom}
     {limit}
 )"""
-    if run.over_folds:
+    if run.folds:
         training = f"""scores = xgb.cv(
-    settings, train, nfold={_FOLDS}, callbacks=[stop],{custom}
+    settings, train, nfold={run.folds}, callbacks=[stop],{custom}
     {limit}
 )
 held_out = scores.iloc[:, -2]  # the last metric's mean over the folds
 model = xgb.train(settings, train, num_boost_round=held_out.{_best_of(watched)}() + 1)"""
-    saves_best = run.rule.keep_best and not run.over_folds
+    saves_best = run.rule.keep_best and not run.folds
     code = f"""import xgboost as xgb
 
 {_overrides(*settings)}
@@ -130,7 +130,7 @@ train = xgb.DMatrix(X_train, y_train{group.format("train")})
         code,
         run,
         watched,
-        "" if run.over_folds else keeps,
+        "" if run.folds else keeps,
         _GROUPS if group else "",
         cannot(run.rule, "a warm-up"),
     )
@@ -144,10 +144,6 @@ _CATBOOST_LOSS = {
     "classification": '("Logloss" if len(set(y_train)) == 2 else "MultiClass")',
     "regression": '"RMSE"',
     "ranking": '"YetiRank"',
-    None: """(
-    # The log does not name the task. Set loss_function, if this guess is wrong.
-    "Logloss" if len(set(y_train)) == 2 else "MultiClass" if len(set(y_train)) <= 50 else "RMSE"
-)""",
 }
 _CATBOOST_MODEL = {
     "classification": "catboost.CatBoostClassifier",
@@ -157,12 +153,22 @@ _CATBOOST_MODEL = {
 }
 
 
+def _guessed_loss(run: NextRun) -> str:
+    fewest, most = possible_classes(run.series)
+    return f"""(
+    # The log does not name its loss. Set loss_function, if this guess is wrong.
+    "Logloss" if len(set(y_train)) == 2
+    else "MultiClass" if {fewest} <= len(set(y_train)) <= {most}
+    else "RMSE"
+)"""
+
+
 def catboost(run: NextRun) -> Lines:
     rounds, watched, task = _rounds(run), watched_by_booster(run, "CatBoost"), task_of(run.series)
     rate = ""
     if run.learning_rate:  # it picked one to suit the iterations, which may now differ
         rate = f'"learning_rate": {run.learning_rate!r},  # as in your log'
-    elif run.over_folds:
+    elif run.folds:
         rate = f'"learning_rate": {_given_rate(0.03)},  # the same in the refit'
     if run.slower:
         rate = _slower(run, run.learning_rate or 0.03)
@@ -179,19 +185,19 @@ def catboost(run: NextRun) -> Lines:
             onto="settings",
         ),
     ]
-    if task is None or run.over_folds:
+    if task is None or run.folds:
         given = 'params.get("loss_function") or params.get("objective")'
-        lines.append(f"loss = {given} or {_CATBOOST_LOSS[task]}")
+        lines.append(f"loss = {given} or {_CATBOOST_LOSS[task] if task else _guessed_loss(run)}")
     if task is None:
         losses = '("Logloss", "CrossEntropy", "MultiClass", "MultiLogloss")'
         lines.append(f"has_classes = loss.startswith({losses})")
     stop, model = f"early_stopping_rounds={rounds.patience}", _CATBOOST_MODEL[task]
     train = "train_pool" if task == "ranking" else "catboost.Pool(X_train, y_train)"
-    if run.over_folds:
+    if run.folds:
         lines += [
             f"train = {train}",
             'settings["loss_function"] = loss',
-            f"scores = catboost.cv(train, settings, nfold={_FOLDS}, {stop})",
+            f"scores = catboost.cv(train, settings, nfold={run.folds}, {stop})",
             f"best = int(scores.iloc[:, 1].{_best_of(watched)}()) + 1  # by the folds' mean",
             f'model = {model}(**settings | {{"iterations": best}}).fit(train)',
         ]
@@ -208,6 +214,7 @@ def catboost(run: NextRun) -> Lines:
         "\n".join(lines),
         run,
         watched,
+        "" if task else "Set loss_function in params; without it, the lines guess the task.",
         "" if rate else picks_a_rate,
         "Each pool needs its rows' group_id." if task == "ranking" else "",
         cannot(run.rule, "min_delta", "a warm-up"),

@@ -10,7 +10,6 @@ from .. import names
 from ..next_run import NextRun
 from ..pace import BOOSTERS
 from ..series import Series
-from ..stated import Task
 
 _NO_METRIC = "", "score", "intermediate value"
 _FULL_NAMES = {"acc": "accuracy", "average_loss": "loss", "avg_loss": "loss", "total_loss": "loss"}
@@ -38,17 +37,6 @@ _SAME_METRIC = {  # by its words, in the order of BOOSTERS
     r"multi error|merror": ("multi_error", "merror", "Accuracy"),
 }
 _MAXIMIZED = re.compile(r"(?i)auc|ndcg|map\b|pre\b|average_precision|r2|prauc|accuracy")
-_TASKS: dict[Task, re.Pattern[str]] = {  # by the words of a metric
-    "ranking": re.compile(r"\b(n?dcg|map|pre|pfound|mrr|query|pair|yeti|(precision|recall) at)\b"),
-    "regression": re.compile(
-        r"\b(r?msl?e|l[12q]|mae|s?mape|mphe|r2|quantile|poisson|huber|tweedie|expectile|squared"
-        r"|absolute)\b"
-    ),
-    "classification": re.compile(
-        r"log ?loss|entropy|\b(multi class|m?error|acc(uracy)?|\w*auc\w*|f1|precision|recall|kappa"
-        r"|mcc)\b"
-    ),
-}
 
 
 def monitor_name(series: Series, library: str, maximize: bool) -> str:
@@ -72,17 +60,6 @@ def monitor_name(series: Series, library: str, maximize: bool) -> str:
     if role == "training":
         return f"train_{metric}" if library == "Lightning" else metric
     return f"val_{metric}"
-
-
-def task_of(series: Series) -> Task | None:
-    """By what the log says, by its metric, or by values that no classifier's could have."""
-    for task, spelling in _TASKS.items():
-        is_plausible = task != "ranking" or series.library in BOOSTERS  # a detector has a mAP too
-        if is_plausible and spelling.search(series.meaning.metric):
-            return series.stated.task or task
-    is_r2 = series.library == "scikit-learn" and (series.values < 0).any()
-    is_large = series.library == "CatBoost" and series.values[0] > 10
-    return series.stated.task or ("regression" if is_r2 or is_large else None)
 
 
 @dataclass(frozen=True)

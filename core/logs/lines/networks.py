@@ -10,7 +10,8 @@ from ..frameworks import checks_without_fitness, is_fitness
 from ..next_run import SLOWER, NextRun
 from ..series import Series
 from .common import Lines, about_limit, cannot, lowered_rate, notes
-from .metric_names import monitor_name, task_of
+from .metric_names import monitor_name
+from .tasks import MOST_CLASSES, task_of
 
 _MOVING_BEST = (
     "It cannot express this min_delta exactly: its best moves on any gain, so small gains never "
@@ -184,7 +185,8 @@ def pytorch(run: NextRun) -> Lines:
     slower = f'for group in optimizer.param_groups:\n    group["lr"] /= {SLOWER}\n'
     code = f"""import copy, math
 
-{slower if run.slower else ""}best, best_weights, waited = {worst}, None, 0
+{slower if run.slower else ""}best, waited = {worst}, 0
+best_weights = copy.deepcopy(model.state_dict())
 for check in range(1, {run.checks} + 1):  {about_limit(run)}
     train(model)  # your training, up to the next check
     value = validate(model)  # your {run.series.label[:60]!r}{warm_up}
@@ -239,10 +241,10 @@ def scikit_learn(run: NextRun) -> Lines:
         opening = f"from sklearn.neural_network import {network}\n"
     else:
         network = "Network"
-        opening = """from sklearn.neural_network import MLPClassifier, MLPRegressor
+        opening = f"""from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 # The log does not say which you trained. Put your own, if this guess is wrong.
-Network = MLPClassifier if len(set(y_train)) <= 50 else MLPRegressor"""
+Network = MLPClassifier if len(set(y_train)) <= {MOST_CLASSES} else MLPRegressor"""
     slower = ""
     if run.slower:
         slower = "\n    learning_rate_init={},  {}".format(*lowered_rate(run, 0.001))

@@ -24,13 +24,13 @@ def verdict(advice: Advice, log: Log) -> None:
     if log.example:
         st.caption(say.an_example(log.example))
     show_verdict(f"{diagnosis.headline} {action.headline}")
-    about_patience = plain(f"{recommendation.detail} {say.effect(advice)}")
     if action == recommendation:
-        st.markdown(plain(diagnosis.detail))
-        st.markdown(about_patience)
+        st.markdown(plain(recommendation.detail))
+        st.markdown(plain(f"{diagnosis.detail} {say.effect(advice)}"))
     else:
         st.markdown(plain(f"{diagnosis.detail} {action.detail}"))
-        show_finding(Finding(recommendation.headline, about_patience))
+        effect = plain(f"{recommendation.detail} {say.effect(advice)}")
+        show_finding(Finding(recommendation.headline, effect))
 
 
 def cautions_and_marks(advice: Advice) -> None:

@@ -79,7 +79,7 @@ def read_source(status: DeltaGenerator) -> Log | None:
         st.text_area(
             "Or paste it",
             height=68,
-            placeholder="A column of numbers will do",
+            placeholder=f"A column of numbers will do. Up to {MOST_PASTED:,} letters.",
             key="pasted",
             on_change=_take_pasted,
         )
