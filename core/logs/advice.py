@@ -14,7 +14,7 @@ from .frameworks import checks_without_fitness
 from .lines import lines_for
 from .next_run import NextRun, action_for, folds_of, limit_for
 from .pace import rounds_apart
-from .recommendation import RANGE, recommend
+from .recommendation import RANGE, WORTH_HAVING, patience_to_come_within, recommend
 from .report import report
 from .review import Review, review_run
 from .series import Series
@@ -115,14 +115,20 @@ def advise(
     return Advice(reviews, runs.left_out, next_run, recommended, within, lines)
 
 
+def _least_patience(reviews: list[Review]) -> int:
+    """It must last until any drop that helped, and must not undo the action."""
+    first, needs = reviews[0], [drop.patience for review in reviews for drop in review.drops]
+    if first.series.stated.folds == "their mean":
+        needs.append(first.history.patience_needed)
+    if action_for(first) == "train longer":
+        needs.append(patience_to_come_within(first.history, WORTH_HAVING))
+    return max([1, *needs])
+
+
 def _recommendation(reviews: list[Review], limit: int) -> tuple[int, list[int]]:
-    """With its range. All of it lies below the limit, lasts until any drop that helped, and reaches
-    the round that cross-validation gives for the refit."""
-    histories = [review.history for review in reviews]
+    """With its range, all of which lies below the limit."""
+    histories, least = [review.history for review in reviews], _least_patience(reviews)
     usual = recommend(histories, limit, rounds_apart(reviews[0].series))
-    least = max([1, *(drop.patience for review in reviews for drop in review.drops)])
-    if reviews[0].series.stated.folds == "their mean":
-        least = max(least, histories[0].patience_needed)
     usual = max(usual, least)
     low, usual, high = (
         min(max(round(patience), least), limit - 1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..stopping import Rule
 from . import pace
-from .recommendation import COSTLY, excess
+from .recommendation import WORTH_HAVING, excess
 from .review import Review
 from .series import Series
 from .stated import Unit
@@ -130,6 +130,6 @@ def action_for(review: Review) -> Action:
         return "train longer"
     if series.stated.folds and pace.is_boosted(series):
         return "refit"
-    if excess(review.history)[-1] > COSTLY and not series.stated.restored:
+    if excess(review.history)[-1] > WORTH_HAVING and not series.stated.restored:
         return "keep the best weights"
     return "use this patience"

@@ -1,7 +1,6 @@
 """How a log's checks lie among its epochs, steps and rounds."""
 
 import math
-from statistics import median_low
 
 import numpy as np
 
@@ -29,6 +28,10 @@ def counter(series: Series, unit: Unit) -> np.ndarray | None:
     return at if rises else None
 
 
+def _is_whole(at: np.ndarray) -> bool:
+    return bool((at == np.floor(at)).all())
+
+
 def usual_unit(series: Series) -> Unit:
     if is_boosted(series):
         return "round"
@@ -41,12 +44,12 @@ def spacing(series: Series, unit: Unit) -> float | None:
     at = counter(series, unit)
     if at is None:
         return None
-    gaps, is_whole = np.diff(at), bool((at % 1 == 0).all())
+    gaps, is_whole = np.diff(at), _is_whole(at)
     if is_whole and (gaps == 0).mean() > 0.25:  # several checks in each epoch
         return 1 / int(np.unique(at, return_counts=True)[1].max())
     if series.library == "Lightning" and unit == "epoch" and is_whole:
         return float(np.gcd.reduce(at.astype(int) + 1))  # it checks every nth, so a gap is no sign
-    usual = median_low(gaps[gaps > 0].tolist())
+    usual = np.quantile(gaps[gaps > 0], 0.5, method="lower")
     if is_whole:
         return float(usual)
     return float(gaps[np.abs(gaps - usual) <= usual / 4 + _ROUNDING].mean())
@@ -59,7 +62,7 @@ def rounds_apart(series: Series) -> int:
 def counts_from_zero(series: Series, unit: Unit) -> bool:
     """Whether its last epoch of 100 is called 99. Transformers' 0 is a check before training."""
     at = counter(series, unit)
-    if at is None or (at % 1).any() or series.library == "Transformers":
+    if at is None or not _is_whole(at) or series.library == "Transformers":
         return False
     if series.library in ("Lightning", "XGBoost", "CatBoost"):
         return True
@@ -116,7 +119,7 @@ def starts_late(series: Series) -> bool:
     if at is None:
         return False
     # Where whole epochs are printed for several checks each, the first is at epoch 1.
-    return bool(at[0] > 2.5 * max(spacing(series, unit) or 1, (at % 1 == 0).all()))
+    return bool(at[0] > 2.5 * max(spacing(series, unit) or 1, _is_whole(at)))
 
 
 def has_gaps(series: Series) -> bool:

@@ -15,7 +15,8 @@ from ..stopping import History, value_at
 from ..sweep import patience_grid, sweep
 
 NEAR = 0.02  # of the best loss
-COSTLY = 0.01  # no advice may give up more than this on most of the runs that it was shown
+WORTH_HAVING = 0.01  # of the best loss; a smaller gain changes no advice
+COSTLY = 0.10  # no advice may give up this much on most of the runs that it was shown
 RANGE = 1.5  # another seed's advice is nearly always within this factor
 
 
@@ -57,8 +58,9 @@ def patience_to_reach(history: History, check: int) -> int:
     return int(history.pauses[:reached].max(initial=0)) + 1
 
 
-def _patience_against_costly_loss(history: History) -> int:
-    good = history.improvements[excess(history)[history.improvements - 1] <= COSTLY]
+def patience_to_come_within(history: History, share: float) -> int:
+    """Of the best loss."""
+    good = history.improvements[excess(history)[history.improvements - 1] <= share]
     return patience_to_reach(history, int(good[0])) if len(good) else 1
 
 
@@ -73,7 +75,7 @@ def recommend(histories: Sequence[History], limit: int | None = None, apart: int
     """
     limit = limit or max(history.checks for history in histories)
     usual = np.exp(np.mean(np.log([patience_from(history, apart) for history in histories])))
-    least = np.median([_patience_against_costly_loss(history) for history in histories])
+    least = np.median([patience_to_come_within(history, COSTLY) for history in histories])
     return int(max(min(round(usual), max(limit // 2, 2), limit - 1), np.ceil(least), 1))
 
 

@@ -7,7 +7,8 @@ minus 1. Each figure is a rule's mean regret over that of the fixed patience wit
 
 import numpy as np
 
-from core.logs.recommendation import RANGE, recommend
+from core import advise
+from core.logs.recommendation import RANGE
 from core.network.settings import Settings
 from core.network.speed import use_one_thread
 from core.network.study import study
@@ -75,6 +76,10 @@ class Yardstick:
         return self.against_fixed(
             *np.moveaxis([[ends(history) for history in task] for task in self.histories], 2, 0)
         )
+
+
+def recommend(histories):
+    return advise([history.values for history in histories], direction="min").recommended_patience
 
 
 def report(name, curves):

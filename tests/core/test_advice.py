@@ -129,10 +129,15 @@ def test_the_recommendation_is_half_of_a_short_run_at_most(checks, patience):
     assert recommend([History([1] + [2] * (checks - 1))]) == patience
 
 
-def test_the_recommendation_never_gives_up_a_hundredth_on_most_runs():
+def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
     late = History([1.0] + [1.01] * 999 + [0.5] * 3000)
-    assert recommend([late]) == recommend([History([1.011] + [1.012] * 999 + [1.0] * 3000)]) == 1000
-    assert recommend([History([1.009] + [1.012] * 999 + [1.0] * 3000)]) < 200
+    assert recommend([late]) == recommend([History([1.11] + [1.12] * 999 + [1.0] * 3000)]) == 1000
+    assert recommend([History([1.05] + [1.06] * 999 + [1.0] * 3000)]) < 200
+
+
+def test_advice_to_train_longer_has_the_patience_to_get_there():
+    advice = advise([1.05] + [1.06] * 99 + np.linspace(1.04, 1, 100).tolist())
+    assert (advice.action, advice.patience, advice.kept) == ("train longer", 100, 200)
 
 
 def test_the_recommendation_is_steady_between_seeds_and_settles():
