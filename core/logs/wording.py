@@ -78,11 +78,11 @@ def diagnosis(review: Review) -> Finding:
             detail += " The training curve gets worse too, so this is not overfitting."
         return Finding(f"This run diverged after check {check:,}.", detail)
     if verdict.kind == "overfits":
-        training = (
-            ""
-            if review.training is None
-            else ", while the training curve does not clearly get worse"
-        )
+        training = ""
+        if review.training is not None:
+            losses = review.history.rule.as_loss(review.training)
+            goes = "goes on improving" if losses[-1] < losses[check - 1] else "holds about level"
+            training = f", while the training curve {goes}"
         return Finding(f"This run overfits after check {check:,}.", f"{from_best}{training}.")
     if verdict.kind == "still improving":
         best = f"Its best is check {check:,} of {len(values):,}."

@@ -21,8 +21,8 @@ def test_the_verdict(paste):
     app = paste(LOG)
     for sentence in (
         "This run overfits after check 6. Keep the best weights.",
-        "val_loss goes from 0.4 there to 0.65 at the end, while the training curve does not "
-        "clearly get worse. Going back from the last check to check 6 gains 0.25 of val_loss.",
+        "val_loss goes from 0.4 there to 0.65 at the end, while the training curve goes on "
+        "improving. Going back from the last check to check 6 gains 0.25 of val_loss.",
         "Use patience 6. That is the recommended patience, and any from 4 to 9 is reasonable. "
         "Patience 6 stops at check 12 and keeps check 6",
         "Read printed lines from Keras: 12 checks of val_loss (epoch 1 to epoch 12). Lower is "

@@ -91,7 +91,7 @@ def read_source(status: DeltaGenerator) -> Log | None:
             _offer_the_latest_alone(held.value, held.name)
         else:
             with st.container(key="examples"):
-                choose(st.pills, EXAMPLE, name_of=_pill, required=True)
+                choose(st.pills, EXAMPLE, name_of=_pill, required=True, wrap=False)
     if held:
         return held.value
     if EXAMPLE.value == NO_LOG:

@@ -14,7 +14,7 @@ from .settings import LIBRARY, START
 
 
 def starting_patience() -> None:
-    choose(st.segmented_control, START, name_of=lambda kind: KINDS[kind].name, required=True)
+    choose(st.pills, START, name_of=lambda kind: KINDS[kind].name, required=True)
     start, places = starts()[START.value], picture_and_answer()
     with places.answer:
         show_verdict(start.finding.headline)
