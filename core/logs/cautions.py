@@ -24,6 +24,8 @@ def cautions(advice: Assessment) -> list[str]:
         caution if len(runs) == len(reviews) else f"In {listed(runs, 4)}: {caution}"
         for caution, runs in runs_by_caution.items()
     ]
+    review = advice.review
+    sentences += [_which_to_watch(review), _where_the_replay_differs(review)]
     if len(reviews) > 1:
         sentences.append(
             f"There are several runs ({len(reviews):,}). The recommendation covers them all; the "
@@ -34,13 +36,7 @@ def cautions(advice: Assessment) -> list[str]:
     sentences += [f"{run!r} is left out. {why}" for run, why in list(left_out.items())[:20]]
     if len(left_out) > 20:
         sentences.append(f"{len(left_out) - 20:,} more runs are left out.")
-    review = advice.review
-    sentences += [
-        _which_to_watch(review),
-        _where_the_replay_differs(review),
-        _learning_rate_drop(review, advice.rule),
-        _about_the_ending(review),
-    ]
+    sentences += [_learning_rate_drop(review, advice.rule), _about_the_ending(review)]
     return list(filter(None, sentences))
 
 

@@ -16,7 +16,7 @@ class Example:
 
 EXAMPLES = {
     "Overfitting": Example(Settings(seed=5), "on labels with noise"),
-    "Levelling off": Example(Settings(seed=5, noise=0, epochs=80), "on clean labels"),
+    "Levelling off": Example(Settings(seed=5, noise=0, learning_rate=0.04), "on clean labels"),
     "Still improving": Example(
         Settings(seed=1, noise=0, learning_rate=0.005, epochs=20), "at a low learning rate"
     ),

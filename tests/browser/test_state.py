@@ -181,7 +181,7 @@ def test_a_change_made_while_leaving_stays_with_its_page(open_page):
     page.reload()
     page.get_by_role("spinbutton", name="Patience").fill("9")
     page.locator(".st-key-navigation").get_by_text("Your run").click(delay=150)
-    screen.shows({"Patience (checks)": "27"})
+    screen.shows({"Patience (checks)": "26"})
     expect(page).to_have_url(re.compile("/your_run$"))
     screen.visit("Boosting search")
     screen.shows({"Patience (rounds)": "9"})

@@ -136,7 +136,7 @@ def test_the_recommendation_never_gives_up_a_tenth_on_most_runs():
 
 
 def test_advice_to_train_longer_has_the_patience_to_get_there():
-    advice = advise([1.05] + [1.06] * 99 + np.linspace(1.04, 1, 100).tolist())
+    advice = advise({"val_loss": [1.05] + [1.06] * 99 + np.linspace(1.04, 1, 100).tolist()})
     assert (advice.action, advice.patience, advice.kept) == ("train longer", 100, 200)
 
 

@@ -34,7 +34,7 @@ def test_a_training_curve_gives_no_advice_to_train_longer():
     assert advice.action == "log a validation curve" and "Train longer" not in repr(advice)
 
 
-@pytest.mark.parametrize("library", set(LIBRARIES) - {"scikit-learn"})
+@pytest.mark.parametrize("library", sorted(set(LIBRARIES) - {"scikit-learn"}))
 def test_a_patience_of_ones_own_is_never_altered(library):
     advice = advise({"val_loss": VAL}, 500, library=library)
     assert (advice.patience, advice.lines.patience, advice.lines.limit) == (500, 500, 12)
