@@ -93,8 +93,8 @@ def advise(
     if warm_up >= len(series.values):
         raise InputError(f"The warm-up covers all {len(series.values):,} checks.", "warm_up")
     maximize = direction == "max" if direction else maximizes(series)
-    warm_up = max(warm_up, checks_without_fitness(series)) if warm_up >= 0 else warm_up
     rule = Rule(1 if patience is None else patience, min_delta, maximize, keep_best, warm_up)
+    rule = replace(rule, warm_up=max(warm_up, checks_without_fitness(series)))
 
     series_by_run = by_run(all_series)
     reviews = [

@@ -35,7 +35,12 @@ SUBJECTS = {
         "core/logs/pace.py",
         "core/logs/related_series.py",
     ],
-    "wording": ["core/phrases.py", "core/*/wording.py", "core/network/exercises.py"],
+    "wording": [
+        "core/phrases.py",
+        "core/*/wording.py",
+        "core/logs/cautions.py",
+        "core/network/exercises.py",
+    ],
     "sections": ["pages/sections/*/*.py"],
     "charts": ["pages/charts/**/*.py"],
 }

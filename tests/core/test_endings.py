@@ -266,6 +266,10 @@ def test_a_model_card_that_ends_more_than_a_check_short(plan, apart, is_stopped,
     assert advice.stated.planned == float(plan.split()[1])
 
 
+def test_a_list_of_settings_above_a_console_is_no_model_card():
+    assert advise("- num_epochs: 100\n" + keras_console(VAL, 100)).ending == "cut short"
+
+
 def test_a_trainers_state_is_a_checkpoint_until_it_has_its_summary():
     history = [{"epoch": n, "step": 10 * n, "eval_loss": v} for n, v in enumerate(VAL, start=1)]
     state = {"epoch": 12.0, "global_step": 120, "max_steps": 300, "num_train_epochs": 30}

@@ -96,7 +96,7 @@ _TASKS: dict[str, Task] = {
 
 class _Surroundings(NamedTuple):
     above: str  # up to the second check, since LightGBM names its patience after the first
-    last_check: str  # from the check before it
+    last_check: str  # from the check before it; empty for a table
     below: str
 
 
@@ -178,7 +178,7 @@ def _stated(around: _Surroundings, runs: int) -> Stated:
         facts["ending"] = "stop message"
     elif _INTERRUPTED.search(below):
         facts["ending"] = "interrupted"
-    elif _FINISHED.search(end) or _MODEL_CARD.search(above):
+    elif _FINISHED.search(end) or (not last_check and _MODEL_CARD.search(above)):
         facts["ending"] = "finished"
     if _SPREAD.search(last_check):
         facts["folds"] = "their mean"
