@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .choosing import by_run
-from .series import Series, check_width
+from .series import Series, by_run, check_width
 
 
 def with_earlier_runs(

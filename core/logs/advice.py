@@ -9,7 +9,7 @@ from ..stopping import History, Rule
 from . import wording as say
 from .assessment import Assessment
 from .cautions import cautions
-from .choosing import Runs, by_run, choose, runs_of
+from .choosing import Runs, choose, runs_of
 from .frameworks import checks_without_fitness
 from .lines import lines_for
 from .next_run import NextRun, action_for, folds_of, limit_for
@@ -17,7 +17,7 @@ from .pace import rounds_apart
 from .recommendation import RANGE, WORTH_HAVING, patience_to_come_within, recommend
 from .report import report
 from .review import Review, review_run
-from .series import Series
+from .series import Series, by_run
 from .shapes import maximizes
 from .sources import as_series
 

@@ -107,7 +107,7 @@ class Assessment:
     def ending(self) -> str:
         return self.review.ending
 
-    @property
+    @cached_property
     def action(self) -> Action:
         return action_for(self.review)
 

@@ -1,6 +1,5 @@
 """Which series is the validation curve, and which are the same curve in other runs."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import multimode
@@ -8,7 +7,7 @@ from statistics import multimode
 import numpy as np
 
 from ..errors import InputError, listed
-from .series import Series
+from .series import Series, by_run
 
 _ROLES = ["validation", "test", "unlabelled", "training", "bookkeeping"]
 
@@ -27,13 +26,6 @@ def offered(log: Sequence[Series]) -> list[Series]:
 def _curves(found: list[Series]) -> list[Series]:
     """A single value counts only where nothing recurs, so that a message can say what it is."""
     return [series for series in found if len(series.values) > 1] or found
-
-
-def by_run(log: Sequence[Series]) -> dict[str, list[Series]]:
-    runs = defaultdict(list)
-    for series in log:
-        runs[series.run].append(series)
-    return runs
 
 
 def _likeliest_of_run(run: Sequence[Series]) -> list[Series]:

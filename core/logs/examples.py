@@ -10,7 +10,7 @@ from ..stopping import early_stop
 @dataclass(frozen=True)
 class Example:
     settings: Settings
-    what: str
+    trained: str  # how, for its caption
     patience: int | None = None  # of the early stopping that ends it
 
 

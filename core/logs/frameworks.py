@@ -11,7 +11,7 @@ import numpy as np
 from . import names, notes
 from .names import MetricKind
 from .pace import BOOSTERS
-from .series import PRINTED, Series
+from .series import PRINTED, Series, by_run
 from .shapes import improves_to_the_end, is_fitted_better, never_worsens
 
 # Folders and files that hold a part of a run, and so are no run of their own.
@@ -45,9 +45,7 @@ _NUMBERED_SET = re.compile(r"(?i)^(?:valid(?:ation)?_\d+|test\d*)(?=$|[-/' ])")
 
 def interpret(found: list[Series], path: str = "") -> list[Series]:
     """Give the series of one file their meaning and their library."""
-    runs: dict[str, list[Series]] = defaultdict(list)
-    for series in found:
-        runs[series.run].append(series)
+    runs = by_run(found)
     return [series for run in runs.values() for series in _interpret_run(run, PurePosixPath(path))]
 
 

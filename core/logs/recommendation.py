@@ -85,10 +85,11 @@ class TradeOff:
 
     patiences: np.ndarray
     saved: np.ndarray  # the share of the checks
-    given_up: np.ndarray  # in the curve's own units
+    given_up: np.ndarray  # against the best check
 
 
 def trade_off(histories: Sequence[History], recommended: int, including: int) -> TradeOff:
+    """What is given up is in the curve's own units."""
     largest = min(max(2 * recommended, 10), max(history.checks for history in histories))
     swept = sweep(histories, patience_grid(largest, including))
     saved = [

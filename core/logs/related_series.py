@@ -61,11 +61,13 @@ class Drop:
     patience: int  # the least that lasts until it helps; 0 if it never does
 
 
+def _learning_rates(run: Sequence[Series]) -> list[Series]:
+    return [other for other in run if is_learning_rate(other.label) and not other.problem]
+
+
 def learning_rate_drops(run: Sequence[Series], series: Series, history: History) -> list[Drop]:
     """Steps down from a rate that had been steady. A schedule that always falls has none."""
-    logged = next(
-        (other for other in run if is_learning_rate(other.label) and not other.problem), None
-    )
+    logged = next(iter(_learning_rates(run)), None)
     rates = None if logged is None else at_checks(logged, series, mean=False)
     if rates is None:
         return []
@@ -80,8 +82,7 @@ def learning_rate_drops(run: Sequence[Series], series: Series, history: History)
 
 def peak_learning_rate(run: Sequence[Series]) -> float | None:
     """Of several groups of weights the lowest, since biases often warm up from a high rate."""
-    rates = [other.values for other in run if is_learning_rate(other.label) and not other.problem]
-    peak = min((float(np.fmax.reduce(values)) for values in rates), default=0)
+    peak = min((float(np.fmax.reduce(rate.values)) for rate in _learning_rates(run)), default=0)
     return peak if 0 < peak < np.inf else None
 
 

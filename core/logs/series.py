@@ -1,6 +1,8 @@
 """What every log is reduced to."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -93,6 +95,13 @@ class Series:
 
     def within(self, run: str) -> "Series":
         return replace(self, run=f"{run} {self.run}".strip())
+
+
+def by_run(log: Sequence[Series]) -> dict[str, list[Series]]:
+    runs = defaultdict(list)
+    for series in log:
+        runs[series.run].append(series)
+    return runs
 
 
 def unreadable(label: str, problem: str, run: str = "") -> Series:

@@ -4,7 +4,7 @@ Their figures were measured on real curves; see tests/benchmarks/starting.py.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -97,7 +97,7 @@ class Start:
             "runs": self.runs,
             "share_saved": self.saved[at],
             "share_given_up": self.given_up[at],
-            "lines": vars(self.lines(library)),
+            "lines": asdict(self.lines(library)),
         }
 
 

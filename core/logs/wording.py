@@ -7,7 +7,6 @@ from ..phrases import Finding, counted, describe_stop, joined
 from ..stopping import value_at
 from . import pace
 from .assessment import Assessment
-from .examples import Example
 from .next_run import best_of_each_fold
 from .review import Review
 from .series import Series
@@ -18,8 +17,8 @@ NO_VALIDATION = (
 )
 
 
-def an_example(example: Example) -> str:
-    return f"An example, until you give a log: the lab's own network, trained {example.what}."
+def an_example(trained: str) -> str:
+    return f"An example, until you give a log: the lab's own network, trained {trained}."
 
 
 def added_to_earlier_runs(name: str) -> str:

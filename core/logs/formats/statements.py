@@ -1,7 +1,6 @@
 """What printed text says of each run, above its first check and below its last."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import names
-from ..series import PRINTED, Series
+from ..series import PRINTED, Series, by_run
 from ..stated import Stated, Task, Unit
 
 _ROOM = 60_000  # letters that are searched on each side of the checks, shared among the runs
@@ -101,9 +100,7 @@ class _Surroundings(NamedTuple):
 
 
 def with_statements(found: list[Series], text: str) -> list[Series]:
-    runs: dict[str, list[Series]] = defaultdict(list)
-    for series in found:
-        runs[series.run].append(series)
+    runs = by_run(found)
     told: dict[Series, Series] = {}
     for run, around in _surroundings(runs, text):
         told |= dict(zip(runs[run], _told(runs[run], around, len(runs)), strict=True))

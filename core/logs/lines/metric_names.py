@@ -10,6 +10,7 @@ from .. import names
 from ..next_run import NextRun
 from ..pace import BOOSTERS
 from ..series import Series
+from .common import notes
 
 _NO_METRIC = "", "score", "intermediate value"
 _FULL_NAMES = {"acc": "accuracy", "average_loss": "loss", "avg_loss": "loss", "total_loss": "loss"}
@@ -83,7 +84,7 @@ def watched_by_booster(run: NextRun, library: str) -> Watched:
         said.append(f"It takes a {better} {watched.metric} for better, and not your direction.")
     if series.meaning.role == "training":
         said.append("It stops on the validation set, and not on the training curve that you chose.")
-    return replace(watched, note=" ".join(filter(None, said)))
+    return replace(watched, note=notes(*said))
 
 
 def _is_accuracy_for_error(run: NextRun) -> bool:

@@ -5,7 +5,7 @@ import streamlit as st
 from core.logs import wording as say
 from core.logs.advice import Advice
 from core.logs.lines import Lines
-from core.logs.recommendation import trade_off
+from core.logs.recommendation import TradeOff, trade_off
 from core.phrases import Finding
 from core.stopping import value_at
 
@@ -22,7 +22,7 @@ def verdict(advice: Advice, log: Log) -> None:
     diagnosis, action = say.diagnosis(advice.review), say.action(advice)
     recommendation = say.recommendation(advice)
     if log.example:
-        st.caption(say.an_example(log.example))
+        st.caption(say.an_example(log.example.trained))
     show_verdict(f"{diagnosis.headline} {action.headline}")
     if action == recommendation:
         st.markdown(plain(recommendation.detail))
@@ -61,17 +61,18 @@ def lines_to_paste(lines: Lines, note: str) -> None:
     st.markdown(plain(note))
 
 
+def saved_beside_given_up(trade: TradeOff, patience: int, name: str, spelling: str) -> None:
+    """`name` and `spelling` are for what is given up."""
+    saved, given_up = st.columns(2, gap="medium")
+    with saved:
+        show_sweep("Training saved", ".0%", KEPT, trade.patiences, patience, trade.saved)
+    with given_up:
+        show_sweep(name, spelling, VALIDATION, trade.patiences, patience, trade.given_up)
+
+
 def every_patience(advice: Advice) -> None:
     st.header("What other patiences would do", anchor=False)
     histories = [review.history for review in advice.reviews]
     by_patience = trade_off(histories, advice.recommended_patience, advice.patience)
-    panels = [
-        ("Training saved", ".0%", KEPT, by_patience.saved),
-        ("Given up against the best", ".3g", VALIDATION, by_patience.given_up),
-    ]
-    for column, (name, spelling, colour, values) in zip(
-        st.columns(2, gap="medium"), panels, strict=True
-    ):
-        with column:
-            show_sweep(name, spelling, colour, by_patience.patiences, advice.patience, values)
+    saved_beside_given_up(by_patience, advice.patience, "Given up against the best", ".3g")
     st.caption(say.how_to_read_the_sweep(len(advice.reviews)))

@@ -3,13 +3,12 @@
 import numpy as np
 import streamlit as st
 
+from core.logs.recommendation import TradeOff
 from core.logs.starting import KINDS, starts
 
-from ...charts.colours import KEPT, VALIDATION
-from ...charts.sweep import show_sweep
 from ...shell.controls import choose
 from ...shell.layout import picture_and_answer, show_verdict
-from .advice import lines_to_paste
+from .advice import lines_to_paste, saved_beside_given_up
 from .settings import LIBRARY, START
 
 
@@ -20,15 +19,8 @@ def starting_patience() -> None:
         show_verdict(start.finding.headline)
         st.markdown(start.finding.detail)
     places.more.caption(start.source)
-    panels = [
-        ("Training saved", ".0%", KEPT, start.saved),
-        ("Loss above the run's lowest", ".1%", VALIDATION, start.given_up),
-    ]
-    for column, (name, spelling, colour, values) in zip(
-        places.picture.columns(2, gap="medium"), panels, strict=True
-    ):
-        with column:
-            patiences = np.array(start.patiences)
-            show_sweep(name, spelling, colour, patiences, start.patience, np.array(values))
+    trade = TradeOff(np.array(start.patiences), np.array(start.saved), np.array(start.given_up))
+    with places.picture:
+        saved_beside_given_up(trade, start.patience, "Loss above the run's lowest", ".1%")
     lines = start.lines(LIBRARY.value)
     lines_to_paste(lines, lines.note)
