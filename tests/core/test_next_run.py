@@ -62,3 +62,29 @@ def test_the_limit_and_the_patience_fit_any_run(seed):
         lines = advise(log, library=library).lines
         assert lines.patience < lines.limit and advice.best <= lines.limit
         compile(lines.code, library, "exec")
+
+
+def test_keeping_the_best_says_whether_the_lines_reach_it():
+    def said(patience, **rule):
+        return advise({"val_loss": VAL}, patience, **rule).explanation
+
+    gain = "Going back from the last check to check 6 gains 0.25 of val_loss. "
+    assert said(3).endswith(f"{gain}The lines below do that.")
+    assert said(2).endswith(
+        f"{gain}The lines below keep the best check that their patience reaches."
+    )
+    assert said(3, keep_best=False).endswith(f"{gain}You chose to keep the last.")
+
+
+def test_a_log_that_shows_part_of_a_run_is_not_called_whole():
+    stopped = advise(keras_console(VAL, 100, "Early stopping"), 3)
+    assert "It had begun to get worse after check 6." in stopped.explanation
+    for advice in stopped, advise({"epoch": range(41, 53), "val_loss": VAL}, 3):
+        assert "keeps check 6, the best that this log shows." in repr(advice)
+    assert "before its log ends, and keeps check 6." in repr(advise({"val_loss": VAL}, 50))
+
+
+@pytest.mark.parametrize(("apart", "epochs"), [(0.24, "3"), (0.2, "2.4")])
+def test_with_no_plan_a_run_fills_its_last_epoch_only_if_no_check_was_due(apart, epochs):
+    log = {"epoch": apart * np.arange(1, 13), "eval_loss": VAL}
+    assert f"num_train_epochs={epochs}," in advise(log).lines.code
