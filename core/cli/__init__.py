@@ -5,7 +5,7 @@ import sys
 
 from ..errors import InputError
 from .arguments import build_parser
-from .output import print_report, printable
+from .output import print_report, printable, spell_out_unprintable_letters
 from .serve import serve
 
 
@@ -13,6 +13,7 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         serve(arguments)
+    spell_out_unprintable_letters()
     try:
         options = build_parser().parse_args(arguments)
         report = importlib.import_module(f".{options.command}", __name__).run(options)

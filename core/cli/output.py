@@ -1,7 +1,10 @@
 """A command's result, as a readable table or as JSON."""
 
+import codecs
+import io
 import json
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +14,21 @@ from typing import Any
 class Report:
     facts: dict[str, Any]
     lines: list[str]
+
+
+def spell_out_unprintable_letters() -> None:
+    """Redirected output on Windows has a code page, which lacks most letters."""
+    codecs.register_error("spelled_out", _spelled_out)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spelled_out")
+
+
+def _spelled_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letters = error.object[error.start : error.end].replace("±", "+/-")
+    plain = letters.translate(str.maketrans("×−–", "x--"))
+    return plain.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def print_report(report: Report, as_json: bool) -> None:

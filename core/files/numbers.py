@@ -12,19 +12,23 @@ from ..errors import InputError
 
 # "nan" is not here: in a log it is a check that diverged, not a check that is absent.
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "null", "none", "?", "-", "--", ".", "no log")
+_CURRENCIES = "$€£¥₹"
 
 
 def _spelling(thousands: str, point: str) -> str:
     whole = rf"[1-9]\d{{0,2}}(?:[{thousands} '\u00a0\u202f]\d{{3}})+|\d+"
     digits = rf"(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:e[-+]?\d+)?"
-    return rf"[-+\u2212]?(?:{digits}|nan|inf|infinity)\s?%?"
+    sign, currency = r"[-+\u2212]", f"[{_CURRENCIES}]"
+    before = rf"{sign}?(?:{currency}\s?)?|{currency}\s?{sign}"
+    return rf"(?:{before})(?:{digits}|nan|inf|infinity)\s?[%{_CURRENCIES}]?"
 
 
 _WITH_POINT = re.compile(_spelling(",", "."), re.IGNORECASE)
-_WITH_COMMA = re.compile(_spelling(".", ","), re.IGNORECASE)
+# Dollars and pounds are written with a point, so $1,234 is over a thousand.
+_WITH_COMMA = re.compile(r"(?!-?[$£]\s?-?\d+,\d{3}$)" + _spelling(".", ","), re.IGNORECASE)
 _EITHER = f"(?:{_WITH_POINT.pattern}|{_WITH_COMMA.pattern})"
 _NUMBER = re.compile(_EITHER, re.IGNORECASE)
-_DRESSED = re.compile(rf"(?:-?[$€£¥(]|tensor\()?\s?{_EITHER}(?:\s?[-$€£¥)]| \w{{1,3}})?", re.I)
+_DRESSED = re.compile(rf"(?:\(|tensor\()?\s?{_EITHER}(?:\s?[-)]| \w{{1,3}})?", re.I)
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,10 @@ def read_numbers(name: str, cells: pa.Array, table_comma: bool | None) -> Number
         row = pc.index(cells, spelling).as_py() + 1
         return InputError(f"Column {name!r} holds numbers, but {spelling!r} in row {row} {problem}")
 
+    all_spellings = "".join(spellings)
+    if len(currencies := [symbol for symbol in _CURRENCIES if symbol in all_spellings]) > 1:
+        odd = next(spelling for spelling in spellings if currencies[1] in spelling)
+        raise refuse(odd, f"is in {currencies[1]} and others are in {currencies[0]}. Convert them.")
     comma = uses_decimal_comma(spellings)
     comma = table_comma if comma is None else comma
     values = []
@@ -82,7 +90,7 @@ def read_numbers(name: str, cells: pa.Array, table_comma: bool | None) -> Number
 
 
 _PLAIN = {
-    comma: str.maketrans(point + "\u2212", ".-", thousands + " '\u00a0\u202f\t%")
+    comma: str.maketrans(point + "\u2212", ".-", thousands + " '\u00a0\u202f\t%" + _CURRENCIES)
     for comma, point, thousands in [(False, ".", ","), (True, ",", ".")]
 }
 

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from .numbers import MISSING, Numbers, is_number, read_numbers, uses_decimal_comma
+from .quotes import refuse_unclosed_quotes
 
 MOST_COLUMNS = 5000
 _HEAD_ROWS = 50
@@ -24,7 +25,8 @@ _using_the_database = threading.Lock()  # only its first connection can read fro
 @dataclass(frozen=True)
 class Table:
     columns: dict[str, pa.Array]  # numbers, or trimmed text with null for an empty cell
-    decimal_comma: bool | None = None
+    decimal_comma: bool | None = None  # None: no cell says
+    separator: str | None = None
 
     @property
     def rows(self) -> int:
@@ -47,7 +49,8 @@ def read_delimited(text: str) -> Table:
     """Titles, footers, empty rows and repeats of the header are left out."""
     if not text.strip():
         raise InputError("The file is empty.")
-    columns = [column for column in _cells(text) if column.null_count < len(column)]
+    separator = _separator(text[:100_000])
+    columns = [column for column in _cells(text, separator) if column.null_count < len(column)]
     if not columns:
         raise InputError("The file holds only separators.")
     _keep_rows(columns, reduce(pc.or_, (column.is_valid() for column in columns)))
@@ -71,6 +74,7 @@ def read_delimited(text: str) -> Table:
     return Table(
         {name: cells for name, given, cells in named if given or cells.null_count < len(cells)},
         uses_decimal_comma(sample),
+        separator,
     )
 
 
@@ -93,10 +97,9 @@ def _database() -> Any:
     return duckdb.connect(config={"threads": 1, "temp_directory": ""})
 
 
-def _cells(text: str) -> list[pa.Array]:
+def _cells(text: str, separator: str) -> list[pa.Array]:
     import duckdb  # here, because most visits never read a file
 
-    separator = _separator(text[:100_000])
     for long_line in re.finditer(rf"^.{{{MOST_COLUMNS},}}", text, re.MULTILINE):
         if long_line.end() - long_line.start() > _LONGEST_LINE:
             raise InputError(
@@ -106,6 +109,7 @@ def _cells(text: str) -> list[pa.Array]:
             raise InputError(
                 f"The file has more than {MOST_COLUMNS:,} columns, which is the limit."
             )
+    refuse_unclosed_quotes(text, separator)
     try:
         with _using_the_database:
             cells = _database().read_csv(
@@ -130,8 +134,8 @@ def _cells(text: str) -> list[pa.Array]:
     except duckdb.Error as error:
         line = re.search(r"Line: (\d+)", str(error))
         raise InputError(
-            "The file cannot be read as a table: a quotation mark is not closed, or a row has "
-            f"more cells than those above it{f' (line {line[1]})' if line else ''}."
+            "The file cannot be read as a table: text follows a closing quotation mark, or a row "
+            f"has more cells than those above it{f' (line {line[1]})' if line else ''}."
         ) from error
     # Popped, so that each column is freed as its trimmed copy is made.
     return [trimmed(columns.pop(0)) for _ in range(len(columns))]

@@ -67,7 +67,8 @@ def test_a_table_of_words_keeps_its_first_rows():
     [
         ("a,b\n1,2\n2,oops\n3,4\n4,5\n", "'oops' in row 2 is text"),
         ("a,b\n1,2.5-\n2,3.5-\n", "'2.5-' in row 1 is text"),
-        ("a,b\n1,$20\n2,$30\n", "'\\$20' in row 1 is text"),
+        ("a,b\n1,$20\n2,€30\n", "'€30' in row 2 is in € and others are in \\$"),
+        ("a;b\n1;1.234,5 €\n2;($30)\n", "in row 1 is in €"),
         ('a,b\n1,"1,234"\n2,"5,678"\n', "decimal or thousands"),
         ("a,b\n1,2\n2,3,5\n3,4\n", "more cells"),
         pytest.param("a," * 4000 + "\n1" * 100_000, "no table", id="padding"),
@@ -110,3 +111,52 @@ def test_nothing_is_left_in_duckdbs_shared_file_system():
 )
 def test_valid_utf_8_is_never_taken_for_another_encoding(text):
     assert decode(text.encode()) == decode(text.encode("utf-16")) == text
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["$54,462.08", "-$5", "$-0.50", "7"], [54462.08, -5, -0.5, 7]),
+        (["54.462,08 €", "-5 €", "1.200\u00a0€"], [54462.08, -5, 1200]),
+        (["£1,234", "£ 56"], [1234, 56]),
+        (["$1.234,56", "$7"], [1234.56, 7]),
+    ],
+)
+def test_money_is_a_number(cells, values):
+    text = "row\tprice\n" + "".join(f"1\t{cell}\n" for cell in cells)
+    assert read(text)["price"].values.tolist() == values
+
+
+def test_price_bands_are_no_money():
+    assert read("row,band\n1,$\n2,$$\n3,$$$\n")["band"] is None
+
+
+def with_rows(count, replaced):
+    return "a,b,c\n" + "".join(replaced.get(row, f"{row},word,0.5") + "\n" for row in range(count))
+
+
+@pytest.mark.parametrize(("count", "row"), [(30, 5), (22_101, 2099), (22_101, 22_100)])
+@pytest.mark.parametrize(
+    "broken",
+    [{0: '1,"x,3'}, {0: '1, "x,3'}, {0: '5" disk,"x,3'}, {0: '1,"x,3', 3: '1,x",3'}, {0: '"1,"x"'}],
+)
+def test_an_unclosed_quote_is_named_by_its_line(count, row, broken):
+    text = with_rows(count, {row + below: line for below, line in broken.items()})
+    with pytest.raises(InputError, match=f"quotation mark.* line ({row + 2:,}|{row + 2})"):
+        read(text.replace('"1,"x"', '"1,""x""'))
+
+
+@pytest.mark.parametrize(
+    ("line", "cell"),
+    [
+        ('1,5" disk,3', '5" disk'),
+        ('1,"a ""b"", c",3', 'a "b", c'),
+        (
+            '1,"1 Main St, Flat 2\nLeeds, UK\n\nRing twice",3',
+            "1 Main St, Flat 2\nLeeds, UK\n\nRing twice",
+        ),
+    ],
+)
+def test_sound_quotes_lose_no_row(line, cell):
+    table = read_delimited(with_rows(5000, {2100: line}))
+    assert (table.rows, table.columns["b"][2100].as_py()) == (5000, cell)

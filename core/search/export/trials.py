@@ -1,10 +1,9 @@
 """Every trial, with what each strategy made of it when run in the order drawn."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
+from ...files.writing import spreadsheet_text
 from ..replay import Replay, Strategy
 
 
@@ -36,10 +35,5 @@ def trials_csv(
     failures = pd.DataFrame({"trial": np.array(list(failed), int), "error": failed.values()})
     table = pd.concat([table, failures]).sort_values("trial")
     for column in table.select_dtypes(exclude="number"):
-        table[column] = table[column].map(_as_text, na_action="ignore")
+        table[column] = table[column].map(spreadsheet_text, na_action="ignore")
     return str(table.to_csv(index=False, float_format="%.8g"))
-
-
-def _as_text(cell: object) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return re.sub(r"^(?=\s*[=+\-@])", "'", str(cell))

@@ -11,12 +11,13 @@ import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from ...errors import InputError
+from ...files.writing import naming_the_file
 from ..recording.format import write_recording
 from ..recording.stored import read_stored
 from .plan import Plan
 
 SAME_TRIALS = ["library", "trials", "max_rounds", "seed", "task", "metric", "space"]
-SAME_SEARCH = [*SAME_TRIALS, "fixed", "ladder"]
+SAME_SEARCH = [*SAME_TRIALS, "fixed"]
 
 
 def differences(stored: dict[str, Any], plan: Plan, settings: list[str]) -> list[str]:
@@ -63,17 +64,20 @@ class Parts:
                 f"({', '.join(differing)}). Repeat the original command, or record elsewhere.",
                 "out",
             )
-        return part.rows if set(part.rows["number"].to_pylist()) == {number} else None
+        rates = [None, *self._plan.ladder]
+        rows = part.rows.filter([rate in rates for rate in part.rows["learning_rate"].to_pylist()])
+        return rows if set(rows["number"].to_pylist()) == {number} else None
 
 
 @contextmanager
 def locked_parts(out: Path, plan: Plan) -> Iterator[Parts]:
     """The system frees the lock when its process ends, so a killed run can always be resumed."""
     folder = out.with_name(out.name + ".parts")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / "lock").acquire(blocking=False)
-    except Timeout as error:
-        raise InputError(f"Another command is recording to {str(out)!r}.", "out") from error
+    with naming_the_file(out):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(folder / "lock").acquire(blocking=False)
+        except Timeout as error:
+            raise InputError(f"Another command is recording to {str(out)!r}.", "out") from error
     with lock:
         yield Parts(folder, plan)

@@ -19,7 +19,7 @@ from .trial import Row, Trial, run_trial
 from .workers import Workers, local_workers
 
 _PILOT_TRIALS = 8
-_LADDER_ROUNDS = 1000  # about what a trial's other learning rates add
+_LADDER_ROUNDS = 900  # about what a trial's other learning rates add
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """The recording format: one Parquet row per curve. See docs/recordings.md."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from ...files.writing import whole_file
 
 FORMAT_VERSION = 2
 METADATA_KEY = b"early_stopping_lab"
@@ -15,7 +16,7 @@ MOST_ROUNDS = 40_000_000  # trials times rounds
 MOST_TRIALS = 10_000
 
 # Each configuration is also trained at these learning rates, as far as this patience goes.
-LADDER = {0.4: 10, 0.2: 20, 0.1: 40, 0.03: 100}
+LADDER = {0.2: 20, 0.1: 40, 0.03: 100}
 
 SCHEMA = pa.schema(
     {
@@ -37,10 +38,8 @@ _SMOOTH = ["validation", "test.list.element", "train_microseconds", "monitor_mic
 
 
 def write_recording(path: Path, rows: pa.Table, metadata: dict[str, Any]) -> None:
-    """Write under another name and rename, so that `path` is either whole or absent."""
     stored = {METADATA_KEY: json.dumps(metadata | {"format_version": FORMAT_VERSION})}
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    with draft.open("wb") as file:
+    with whole_file(path) as file:
         pq.write_table(
             rows.replace_schema_metadata(stored),
             file,
@@ -50,6 +49,3 @@ def write_recording(path: Path, rows: pa.Table, metadata: dict[str, Any]) -> Non
             use_byte_stream_split=[f"{name}.list.element" for name in _SMOOTH],
             write_page_checksum=True,
         )
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
