@@ -7,23 +7,32 @@
 2
 """
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from .stopping import early_stop
 
 if TYPE_CHECKING:
+    from .cli.script import script_arguments
     from .logs.advice import advise
+    from .search.fitting.fit import fit
+    from .search.fitting.model import load
 
-__all__ = ["advise", "early_stop"]
+__all__ = ["advise", "early_stop", "fit", "load", "script_arguments"]
+
+# These need pandas and Arrow, which the rule and the network should not wait for.
+_IMPORTED_ON_USE = {
+    "advise": ".logs.advice",
+    "fit": ".search.fitting.fit",
+    "load": ".search.fitting.model",
+    "script_arguments": ".cli.script",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Reading logs needs pandas and Arrow, which the rule and the network should not wait for."""
-    if name != "advise":
+    if name not in _IMPORTED_ON_USE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .logs.advice import advise
-
-    return advise
+    return getattr(importlib.import_module(_IMPORTED_ON_USE[name], __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -61,3 +61,8 @@ def describe_stop(outcome: Outcome, rule: Rule, unit: str, best: str = "best") -
         return f"{ending} and keeps {unit} {kept:,}, missing the {best} at {outcome.best:,}."
     reason = f"min_delta hid the {best}" if rule.keep_best else f"the {best} was"
     return f"{ending} and keeps {unit} {kept:,}; {reason} at {outcome.best:,}."
+
+
+def printable(text: str) -> str:
+    """Names from a user's file must not break the line or steer the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

@@ -1,9 +1,9 @@
 import pytest
 
 from core.network.speed import use_one_thread
-from core.search.recorder.dataset import TableOptions, load_dataset
 from core.search.recorder.plan import Search
 from core.search.recorder.run import record
+from core.search.table.dataset import TableOptions, load_dataset
 from tests.support.tables import small_table
 
 use_one_thread()

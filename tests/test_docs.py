@@ -52,13 +52,15 @@ def test_notebook_examples(env, tmp_path):
 
 
 def test_command_examples(env, tmp_path):
-    script = "".join(re.findall(r"```sh\n(.*?)```", (DOCS / "commands.md").read_text(), re.DOTALL))
+    pages = "".join((DOCS / name).read_text() for name in ("commands.md", "fit.md"))
+    script = "".join(re.findall(r"```sh\n(.*?)```", pages, re.DOTALL))
     printed = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=env, text=True)
     for words in (
         "lower in 10 of 10",
         "30 trials trained",
         "patience 50",
         "saved as",
+        "predictions for 442 rows",
         "Use patience",
     ):
         assert words in printed

@@ -3,9 +3,8 @@
 import importlib
 import sys
 
-from ..errors import InputError
 from .arguments import build_parser
-from .output import print_report, printable, spell_out_unprintable_letters
+from .output import exit_code, print_report, spell_out_unprintable_letters
 from .serve import serve
 
 
@@ -18,16 +17,6 @@ def main(arguments: list[str] | None = None) -> int:
         options = build_parser().parse_args(arguments)
         report = importlib.import_module(f".{options.command}", __name__).run(options)
         print_report(report, options.json)
-    except (InputError, OSError) as error:
-        print(f"error: {printable(str(error))}{_options_to_see(error)}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr)
-        return 130
+    except (Exception, KeyboardInterrupt) as error:
+        return exit_code(error)
     return 0
-
-
-def _options_to_see(error: Exception) -> str:
-    settings = error.settings if isinstance(error, InputError) else ()
-    flags = [f"--{name.replace('_', '-')}" for name in settings]
-    return f" See {' or '.join(flags)}." if flags else ""

@@ -1,9 +1,10 @@
 """Every subcommand's options."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from time import monotonic
+from typing import Any, NoReturn
 
 from ..errors import InputError
 
@@ -21,6 +22,50 @@ def _whole(low: int, high: int = 2**31 - 1) -> Callable[[str], int]:
         return int(text)
 
     return number
+
+
+def given(options: argparse.Namespace, but: Sequence[str] = ()) -> dict[str, Any]:
+    """The options that were typed. The others keep the defaults of the function that takes them."""
+    return {
+        name: value
+        for name, value in vars(options).items()
+        if value is not None and name not in but
+    }
+
+
+def _add_search_options(add: Callable[..., object]) -> None:
+    """How to read and split a table, and what to search: `record` and `fit` take the same."""
+    tasks = ["binary", "multiclass", "regression"]
+    add("--task", choices=tasks, type=str.lower, help="default: as the label makes plain")
+    add("--positive", metavar="VALUE", help="default: 1, true or yes, else the rarer class")
+    add("--drop", action="append", metavar="COL", help="leave a column out")
+    add("--category", action="append", metavar="COL", help="read it as categories")
+    add("--split-by", metavar="COL", help="train on early values, and test on the latest")
+    add("--group-by", metavar="COL", help="keep rows with the same value in one set")
+    add("--sample", type=_whole(1), metavar="ROWS", help="use a stratified sample")
+    add("--library", choices=["lightgbm", "xgboost", "catboost"], type=str.lower)
+    add("--metric", metavar="NAME", help="to watch: log_loss, auc, average_precision or rmse")
+    add("--space", type=Path, metavar="FILE.json", help="a search space of your own")
+    add("--max-rounds", type=_whole(1), metavar="N", help="default 4000")
+    add("--seed", type=_whole(0), metavar="S")
+    add("--jobs", type=_whole(-1, 1024), metavar="N", help="cores to use; default: all")
+
+
+def _add_fit_options(add: Callable[..., object]) -> None:
+    add("--seconds", type=float, metavar="S", help="the time that it may take; default 60")
+    _add_search_options(add)
+    add("--patience", type=_whole(1), metavar="P", help="a plain search with this, and no scouting")
+
+
+def script_parser() -> argparse.ArgumentParser:
+    parser = _Parser(description="Search for a model of a table, and save the best.")
+    add = parser.add_argument
+    add("table", type=Path, help="CSV or Parquet")
+    add("label", help="the column to predict")
+    add("trials", type=_whole(1), nargs="?", help="the most configurations to try")
+    add("--out", type=Path, metavar="MODEL", help="default: model.zip")
+    _add_fit_options(add)
+    return parser
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -42,27 +87,26 @@ def build_parser() -> argparse.ArgumentParser:
     add("--noise", type=float, default=20, metavar="PERCENT", help="labels redrawn (default 20)")
     add("--patience", type=_whole(1), default=5, metavar="P", help="default 5")
 
+    add = command("fit", "Search for a model of a table within a time, and save the best.")
+    add("table", type=Path, help="CSV or Parquet")
+    add("--label", required=True, metavar="COL", help="the column to predict")
+    add("--out", required=True, type=Path, metavar="MODEL", help="such as model.zip")
+    _add_fit_options(add)
+    add("--trials", type=_whole(1), metavar="N", help="end sooner, after so many configurations")
+    commands.choices["fit"].set_defaults(started=monotonic())  # its slow imports count too
+
+    add = command("predict", "Score a table's rows with a model that fit has saved.")
+    add("model", type=Path)
+    add("table", type=Path, help="CSV or Parquet")
+    add("--out", required=True, type=Path, metavar="FILE.csv")
+
     add = command("record", "Train a random search on a table, keeping every round.")
     add("table", type=Path, help="CSV or Parquet")
     add("--label", required=True, metavar="COL", help="the column to predict")
     add("--out", required=True, type=Path, metavar="FILE.parquet")
-    tasks = ["binary", "multiclass", "regression"]
-    add("--task", choices=tasks, type=str.lower, help="default: as the label makes plain")
-    add("--metric", metavar="NAME", help="to watch: log_loss, auc, average_precision or rmse")
-    add("--space", type=Path, metavar="FILE.json", help="a search space of your own")
+    _add_search_options(add)
+    add("--trials", type=_whole(1), metavar="N", help="default 100")
     add("--reuse", type=Path, metavar="OLD.parquet", help="train only what this recording lacks")
-    add("--positive", metavar="VALUE", help="default: 1, true or yes, else the rarer class")
-    add("--drop", action="append", default=[], metavar="COL", help="leave a column out")
-    add("--category", action="append", default=[], metavar="COL", help="read it as categories")
-    add("--split-by", metavar="COL", help="its last value tests, the one before validates")
-    add("--sample", type=_whole(1), metavar="ROWS", help="use a stratified sample")
-    add(
-        "--library", choices=["lightgbm", "xgboost", "catboost"], type=str.lower, default="lightgbm"
-    )
-    add("--trials", type=_whole(1), default=100, metavar="N", help="default 100")
-    add("--max-rounds", type=_whole(1), default=4000, metavar="N", help="default 4000")
-    add("--seed", type=_whole(0), default=0, metavar="S")
-    add("--jobs", type=_whole(-1, 1024), default=-1, metavar="N", help="default: every core")
     add("--scheduler", metavar="ADDRESS", help="run the trials on this Dask cluster")
     add("--title", default="", help="the table's name on the page")
     add("--credit", default="", help="the table's source and licence")

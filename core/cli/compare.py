@@ -2,7 +2,7 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from ..errors import InputError
+from ..files.writing import check_new_file, whole_file
 from ..search import wording as say
 from ..search.compare import (
     Comparison,
@@ -28,10 +28,9 @@ def run(options: Namespace) -> Report:
     comparison = compare(replay, patience, options.budget, trials=options.trials, **controls)
     decision = decide(replay)
     if options.script:
-        if options.script.exists():
-            raise InputError(f"{str(options.script)!r} exists and is left as it is.", "script")
-        script = search_script(replay.recording.about, decision.strategy)
-        options.script.write_text(script, encoding="utf-8")
+        check_new_file(options.script, "script")
+        with whole_file(options.script) as file:
+            file.write(search_script(replay.recording.about, decision.strategy).encode())
     return report(replay, comparison, decision, options.trials)
 
 

@@ -4,21 +4,28 @@ import os
 import shlex
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 _ROOT = Path(__file__).parents[2]
 
 
-def how_to_run(is_local: bool) -> tuple[str, str]:
-    """The command, and where to type it. A visitor from elsewhere is shown no path of ours."""
+class Invocation(NamedTuple):
+    python: str
+    command: str
+    where: str  # to type it
+
+
+def how_to_run(is_local: bool) -> Invocation:
+    """A visitor from elsewhere is shown no path of ours."""
     if _ROOT.name == "early_stopping_lab" and not (_ROOT / "pyproject.toml").exists():
-        return "early-stopping-lab", "Run it wherever the lab is installed."
-    python = Path(sys.executable)
-    if python.is_relative_to(_ROOT):
-        return (
-            f"{python.relative_to(_ROOT)} -m core",
-            "Run it in the lab's folder, after `make run`.",
-        )
-    if is_local:
-        quoted = f'"{python}"' if os.name == "nt" else shlex.quote(str(python))
-        return f"{quoted} -m core", "Run it in the lab's folder."
-    return "python -m core", "Run it in a copy of the lab, with its requirements installed."
+        return Invocation("python", "early-stopping-lab", "Run it wherever the lab is installed.")
+    executable = Path(sys.executable)
+    if executable.is_relative_to(_ROOT):
+        python = str(executable.relative_to(_ROOT))
+        where = "Run it in the lab's folder, after `make run`."
+    elif is_local:
+        python = f'"{executable}"' if os.name == "nt" else shlex.quote(str(executable))
+        where = "Run it in the lab's folder."
+    else:
+        python, where = "python", "Run it in a copy of the lab, with its requirements installed."
+    return Invocation(python, f"{python} -m core", where)

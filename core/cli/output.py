@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import InputError
+from ..phrases import printable
+
 
 @dataclass(frozen=True)
 class Report:
@@ -38,9 +41,17 @@ def print_report(report: Report, as_json: bool) -> None:
         print("\n".join(map(printable, report.lines)))
 
 
-def printable(text: str) -> str:
-    """Names from a user's file must not break the line or steer the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+def exit_code(error: BaseException) -> int:
+    """Says in one line what ended a command. A fault of ours is raised again."""
+    if isinstance(error, KeyboardInterrupt):
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    if not isinstance(error, InputError | OSError):
+        raise error
+    settings = error.settings if isinstance(error, InputError) else ()
+    flags = " or ".join(f"--{name.replace('_', '-')}" for name in settings)
+    print(f"error: {printable(str(error))}{flags and f' See {flags}.'}", file=sys.stderr)
+    return 2
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:

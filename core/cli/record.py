@@ -1,42 +1,40 @@
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
+from dataclasses import fields
 from typing import Any
 
 from tqdm import tqdm
 
+from ..phrases import printable
 from ..search import wording as say
 from ..search.compare import compare
 from ..search.decision import decide
-from ..search.recorder.dataset import Dataset, TableOptions, load_dataset
-from ..search.recorder.learners import learner_class
+from ..search.learners import learner_class
 from ..search.recorder.plan import Search
 from ..search.recorder.run import Progress, record
 from ..search.replay import Replay
 from ..search.spaces import read_space
+from ..search.table.dataset import Dataset, TableOptions, load_dataset
+from .arguments import given
 from .compare import report
-from .output import Report, printable
+from .output import Report
 
 
 def run(options: Namespace) -> Report:
     space = read_space(options.space) if options.space else None
+    typed: dict[str, Any] = given(options) | {"space": space}
     search = Search(
-        options.library,
-        options.trials,
-        options.max_rounds,
-        options.seed,
-        options.metric,
-        space,
-        options.title,
-        options.credit,
+        **{field.name: typed[field.name] for field in fields(Search) if field.name in typed}
     )
     learner_class(search.library)  # a missing extra is reported before a long read
     reading = TableOptions(
         options.label,
         options.positive,
-        tuple(options.drop),
-        tuple(options.category),
+        tuple(options.drop or ()),
+        tuple(options.category or ()),
         options.split_by,
+        options.group_by,
         options.sample,
         options.task,
     )

@@ -3,7 +3,6 @@
 Nothing here is chosen on a test score.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,14 +22,12 @@ from .compare import (
     usual_budget,
 )
 from .libraries import Parameters
+from .refitting import refit_rounds
 from .replay import Replay, Scouting, Stopping
 from .replay.strategies import ARTICLE_PATIENCE, RECOMMENDED
 
 OTHER_CAP = 1000  # trees, against the article's 4,000
 _ROUND_PATIENCES = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000]
-# With validation rows added to the training rows, the best round count grows by this power of the
-# rows' growth. Measured by tests/benchmarks/refit.py.
-REFIT_POWER = 1.0
 
 
 def means_by_patience(
@@ -93,15 +90,6 @@ def recommended_search(replay: Replay) -> tuple[str, Scouting | Stopping]:
     return "early_stopping", plain
 
 
-def refit_rounds(rounds: int, training_rows: int, validation_rows: int) -> int:
-    """
-    >>> refit_rounds(300, training_rows=600, validation_rows=200)
-    400
-    """
-    growth = 1 + validation_rows / max(training_rows, 1)
-    return round(rounds * math.pow(growth, REFIT_POWER))
-
-
 def decide(replay: Replay) -> Decision:
     recording, (name, strategy) = replay.recording, recommended_search(replay)
     searches = replay.run(strategy)  # a single search, so each of its arrays holds one value
@@ -114,11 +102,11 @@ def decide(replay: Replay) -> Decision:
             int(recording.numbers[trial]),
             recording.parameters[trial] | ({"learning_rate": rate} if rate else {}),
             rounds,
-            refit_rounds(rounds, rows.train, rows.validation),
+            refit_rounds(rounds, rows.train, rows.train + rows.validation),
             best.validation_loss.item(),
             {metric: score.item() for metric, score in best.test.items()},
         )
-    stopping = strategy.stages[stage].stopping if isinstance(strategy, Scouting) else strategy
+    stopping = strategy.stages[stage] if isinstance(strategy, Scouting) else strategy
     enough = enough_patience(means_by_patience(replay))
     return Decision(name, strategy, stopping.patience, enough, winner)
 

@@ -4,7 +4,7 @@ Predictions are probabilities for a classifier (of the positive class, or a colu
 values for regression.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -116,3 +116,12 @@ def watched_metric(task: str, asked: str | None) -> str:
 def scored_metrics(task: str, watched: str) -> list[str]:
     """What is scored on the test set, with the watched metric first."""
     return list(dict.fromkeys([watched, *TASKS[task].reported]))
+
+
+def resampled_rows(labels: np.ndarray, by_class: bool, times: int = 30) -> Iterator[np.ndarray]:
+    """Other test sets like this one. A score's spread over them is its standard error."""
+    rng = np.random.default_rng(0)
+    strata = labels if by_class else np.zeros(len(labels))
+    groups = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
+    for _ in range(times):
+        yield np.concatenate([rng.choice(group, len(group)) for group in groups])

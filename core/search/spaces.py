@@ -80,6 +80,23 @@ def default_space(library: str, task: str) -> Space:
     return spaces[library]
 
 
+def fitting_space(library: str, task: str) -> Space:
+    """What `fit` draws from. The article's space samples no columns and hardly penalises leaves,
+    and seldom beats LightGBM's defaults on new rows."""
+    if library != "lightgbm":
+        return default_space(library, task)
+    return {
+        "learning_rate": _LEARNING_RATE,
+        "num_leaves": Range(3, 512, log=True),
+        "min_child_samples": Range(2, 100, log=True),
+        "feature_fraction": Range(0.3, 1.0),
+        "bagging_freq": (0, 1),
+        "bagging_fraction": Range(0.5, 1.0),
+        "reg_lambda": Range(1e-3, 30.0, log=True),
+        "extra_trees": (False, True),
+    }
+
+
 def draw_trial(space: Space, seed: int, number: int, max_rounds: int) -> tuple[Parameters, int]:
     """One trial's parameters, and the tree count that the tuned search gives it.
 
@@ -140,3 +157,14 @@ def _source(name: str, described: Any) -> Range | tuple[Any, ...]:
 
 def _is_finite(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) < 1e18
+
+
+def nearest(source: Range | tuple[Any, ...], wanted: float) -> float:
+    """The value that the source allows and that is nearest to `wanted`.
+
+    >>> nearest(Range(0.05, 0.3), 0.03), nearest((0.01, 0.15, 0.5), 0.2)
+    (0.05, 0.15)
+    """
+    if isinstance(source, Range):
+        return min(max(wanted, source.low), source.high)
+    return float(min(source, key=lambda choice: abs(choice - wanted)))

@@ -125,12 +125,12 @@ def how_to_search(strategy: Scouting | Stopping) -> str:
         return f"Draw configurations at random, and stop each with patience {strategy.patience}."
     first, *later = strategy.stages
     steps = [
-        f"the best of those at {stage.learning_rate:g} with patience {stage.stopping.patience}"
+        f"the best of those at {stage.learning_rate:g} with patience {stage.patience}"
         for stage in later
     ]
     return (
         f"For {first.until:.0%} of the time, train drawn configurations at learning rate "
-        f"{first.learning_rate:g} with patience {first.stopping.patience}. "
+        f"{first.learning_rate:g} with patience {first.patience}. "
         f"Then train {', and then '.join(steps)}."
     )
 
@@ -333,10 +333,18 @@ def describe_table(table: Mapping[str, Any], task: str) -> str:
         "multiclass": f"{len(table['classes'])} classes",
         "regression": "Regression",
     }[task]
-    return (
-        f"{sizes} rows to train, validate and test. {label}. {len(table['features'])} features; "
-        f"categories: {listed(table['categories']) or 'none'}."
-    )
+    sentences = [
+        f"{sizes} rows to train, validate and test ({table['split']}). {label}.",
+        f"{counted(len(table['features']), 'feature')}; categories: "
+        f"{listed(table['categories']) or 'none'}.",
+    ]
+    if table["dropped"]:
+        sentences.append(f"Dropped: {listed(table['dropped'])}.")
+    if table["identifiers"]:
+        sentences.append(
+            f"Left out, as text that differs in almost every row: {listed(table['identifiers'])}."
+        )
+    return " ".join(sentences)
 
 
 def time_to_record(interval: str, trials: int, workers: int) -> str:

@@ -1,38 +1,46 @@
-"""The command for Bank Account Fraud, on generated tables of its shape."""
+"""`record`, `fit` and `predict`, on generated tables in the shape of Bank Account Fraud."""
 
-import shlex
+import json
 import subprocess
 import tempfile
 from pathlib import Path
 
-from core.search.recording import read_recording
 from tests.support.server import CHECKOUT
 from tests.support.tables import fraud_shaped_table
 
 from .measuring import memory_peaks, seconds
 
-OPTIONS = "--label fraud_bool --split-by month --trials 4 --max-rounds 30 --jobs 2"
+READING = ["--label", "fraud_bool", "--split-by", "month"]
+
+
+def run(title, *arguments):
+    command = [*CHECKOUT, *map(str, arguments), "--json"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    with memory_peaks(process.pid) as peaks:
+        elapsed = seconds(process.wait)
+    del peaks["tree"]
+    said = f"  {title}: {elapsed:.1f} s, peak {peaks.pop(process.pid):.0f} MB"
+    print(said, f"and {max(peaks.values()):.0f} MB in a worker" if peaks else "", flush=True)
+    return json.load(process.stdout)
 
 
 def measure(rows, folder):
     table = folder / "generated.csv"
     fraud_shaped_table(rows).to_csv(table, index=False)
-    options = shlex.split(OPTIONS)
-    process = subprocess.Popen(
-        [*CHECKOUT, "record", table, *options, "--out", folder / f"{rows}.parquet"]
-    )
-    with memory_peaks(process.pid) as peaks:
-        elapsed = seconds(process.wait)
-    recording = read_recording(folder / f"{rows}.parquet")
-    assert (recording.trials, recording.rounds, sum(recording.about.split_rows)) == (4, 30, rows)
-    del peaks["tree"]
-    print(
-        f"{rows:,} rows ({table.stat().st_size / 1e6:.0f} MB): {elapsed:.0f} s; peaks of "
-        f"{peaks.pop(process.pid):.0f} MB in the command, {max(peaks.values()):.0f} MB in a worker"
-    )
+    print(f"{rows:,} rows, {table.stat().st_size / 1e6:.0f} MB")
+    short = ["--trials", 4, "--max-rounds", 30, "--jobs", 2]
+    facts = run("record", "record", table, *READING, *short, "--out", folder / "recording")
+    assert (facts["trials"], sum(facts["table"]["split_rows"])) == (4, rows)
+    for asked in 20, 60:
+        model = folder / f"model-{asked}"
+        facts = run(f"fit {asked} s", "fit", table, *READING, "--seconds", asked, "--out", model)
+        assert sum(facts["split_rows"]) == rows
+        shown = "reading_seconds", "trials", "rounds", "test_loss", "untuned_test_loss"
+        print("   ", *(f"{name} {facts[name]:.4g}" for name in shown))
+    assert run("predict", "predict", model, table, "--out", folder / "out.csv")["rows"] == rows
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        for size in 100_000, 1_000_000:
+    for size in 100_000, 1_000_000:
+        with tempfile.TemporaryDirectory() as temporary:
             measure(size, Path(temporary))

@@ -46,7 +46,7 @@ SUBJECTS = {
 }
 TESTS = ["core", "tests/core", "tests/pages"]
 # These run the code in other processes or train for long, and show no figure to anyone.
-LEFT_OUT = ["recorder", "learners", "fuzzing", "sharing"]
+LEFT_OUT = ["recorder", "learners", "tunable", "clock", "export", "fuzzing", "sharing"]
 SECONDS_OF_TESTS = 12  # for one fault; a later test that would have caught it counts for nothing
 FIGURES = re.compile("_figures|_settings")  # these page tests assert most, so they go early
 # With pytest's own `assert`, it would load a file with doctests itself, and so without the fault.

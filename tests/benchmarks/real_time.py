@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.search.recorder.plan import Search
 from core.search.recorder.run import record
-from core.search.replay import Replay, Scouting
+from core.search.replay import Replay, Scouting, Stopping
 from core.search.replay.strategies import named_strategies
 from tests.support.real_search import learner_for, real_search
 
@@ -23,13 +23,17 @@ def real_stages(learner, recording, strategy, replayed):
         return
     for stage, result in zip(strategy.stages, replayed.stage_results, strict=True):
         trials = result.trials[0]
-        whole = int((result.ended[0] == result.index.ends(stage.stopping.patience)[trials]).sum())
+        whole = int((result.ended[0] == result.index.ends(stage.patience)[trials]).sum())
         order = trials[:whole].tolist()
         yield (
             result,
             whole,
             real_search(
-                learner, recording, stage.stopping, order, learning_rate=stage.learning_rate
+                learner,
+                recording,
+                Stopping(stage.patience),
+                order,
+                learning_rate=stage.learning_rate,
             ),
         )
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from core.search.decision import decide
 from core.search.metrics import METRICS
-from core.search.recorder.dataset import Rows
 from core.search.recording import shipped_recordings
 from core.search.replay import Replay
+from core.search.table.dataset import Rows
 
 from .tables import recording_and_table
 

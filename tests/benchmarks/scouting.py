@@ -19,7 +19,8 @@ from core.search.compare import (
 from core.search.decision import findings
 from core.search.recording import read_recording, shipped_recordings
 from core.search.replay import Replay, Scouting, Stopping
-from core.search.replay.strategies import RECOMMENDED, Stage
+from core.search.replay.strategies import RECOMMENDED
+from core.search.scouting import Stage
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 PRUNERS = {
@@ -35,10 +36,10 @@ def candidates():
     for (rate, patience), share, last in itertools.product(
         scouts, (0.3, 0.4, 0.5, 0.65), (50, 100)
     ):
-        first, finish = Stage(rate, Stopping(patience), share), Stage(0.03, Stopping(last), 1)
+        first, finish = Stage(rate, patience, share), Stage(0.03, last, 1)
         yield Scouting((first, finish))
         if rate > 0.1:
-            yield Scouting((first, Stage(0.1, Stopping(20), round((1 + share) / 2, 2)), finish))
+            yield Scouting((first, Stage(0.1, 20, round((1 + share) / 2, 2)), finish))
 
 
 def excess(replay, strategy):

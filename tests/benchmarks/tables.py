@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from core.search.recorder.dataset import TableOptions, load_dataset
 from core.search.recording import read_recording, shipped_recordings
+from core.search.table.dataset import TableOptions, load_dataset
 
 
 def recording_and_table(name):

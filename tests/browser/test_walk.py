@@ -95,8 +95,8 @@ def check_search(seen):
     assert f"Given {controls['CPU for each search']} each" in seen.answer
     assert ("pruning\n" in seen.answer) == (controls.get("Prune trials that trail", "off") != "off")
     if controls["Tab"] == "Use it":
-        settings = f"LIBRARY = {controls['Library'].lower()!r}\nTASK = {controls['Task']!r}"
-        assert any(settings in code for code in seen.code)
+        settings = f"'library': {controls['Library'].lower()!r}, 'task': {controls['Task']!r}"
+        assert any(settings in " ".join(code.split()) for code in seen.code)
 
 
 def check_your_run(seen):

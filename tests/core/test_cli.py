@@ -1,12 +1,17 @@
+import io
 import json
+import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from core import early_stop
 from core.cli import main
-from core.search.recording import read_recording
+from core.search.recording import read_recording, shipped_recordings
 from tests.support.recordings import LADDER, THREE, alike, write_by_hand
 from tests.support.reference import reference_loop
+from tests.support.tables import small_table
 
 
 @pytest.fixture
@@ -147,6 +152,41 @@ def test_record_then_compare(facts, table_file, tmp_path):
     )
 
 
+def test_fit_then_predict(facts, tmp_path, capsys):
+    table, model, out = tmp_path / "shop.csv", tmp_path / "new" / "model", tmp_path / "out.csv"
+    shop = small_table().replace({"yes": "=Yes()", "no": "No"})
+    shop.to_csv(table, index=False)
+    options = ["--label", "bought", "--out", model, "--trials", 2, "--jobs", 1, "--json"]
+    found = json.loads("".join(printed(capsys, "fit", table, *options)))
+    assert 0.3 < found["test_loss"] < 0.6 and 0.3 < found["untuned_test_loss"] < 0.6
+    assert found["split_rows"] == pytest.approx([540, 180, 180], abs=1) and found["rounds"] > 5
+    assert found["parameters"]["learning_rate"] > 0 and 0 < found["seconds"] < 60
+
+    shop.assign(colour=shop.colour.mask(shop.index < 3, "pink")).to_csv(table, index=False)
+    out.write_text("prediction\n1.5\n")  # earlier predictions are replaced
+    assert facts("predict", model, table, "--out", out)["new_categories"] == {"colour": 3}
+    written = pd.read_csv(out)
+    assert list(written) == ["prediction", "probability_=Yes()", "probability_No"]
+    assert (written.prediction == np.where(written.probability_No > 0.5, "No", "'=Yes()")).all()
+    assert ((written.prediction == "No") == (shop.bought == "No")).mean() > 0.75
+
+
+@pytest.mark.parametrize(("code_page", "times"), [("cp437", "x"), ("cp1252", "×")])
+def test_output_survives_a_windows_code_page(
+    code_page, times, recording_file, tmp_path, monkeypatch
+):
+    for stream in "stdout", "stderr":
+        monkeypatch.setattr(
+            sys, stream, io.TextIOWrapper(io.BytesIO(), code_page, write_through=True)
+        )
+    small_table().rename(columns={"colour": "颜色"}).to_csv(tmp_path / "t.csv", index=False)
+    options = f"--label bought --out {tmp_path}/m --trials 1 --max-rounds 5".split()
+    assert main(["fit", str(tmp_path / "t.csv"), *options]) == 0
+    assert main(["compare", str(shipped_recordings()["bank-marketing-lightgbm"])]) == 0
+    printed = sys.stdout.buffer.getvalue().decode(code_page)
+    assert "categories: '\\u989c\\u8272'" in printed and f"4.9{times}" in printed
+
+
 def test_advise(facts, tmp_path):
     log = tmp_path / "log.csv"
     log.write_text("epoch,loss,val_loss\n0,5,3\n1,4,2\n2,3,2.5\n3,2,2.5\n4,1,1\n")
@@ -197,6 +237,15 @@ def test_advise_with_no_log_gives_patiences_to_start_from(facts):
         ("record {table} --label size --space {table} --out {folder}/a.parquet", "must be JSON"),
         ("record {table} --label nope --out {folder}/a.parquet", "no column 'nope'"),
         ("record {table} --label bought --out {table}/a.parquet", "Not a directory"),
+        ("fit {table} --label bought --out {table}", "exists and is left as it is"),
+        ("fit {table} --label bought --out {table}/model.zip", "model.zip': Not a directory"),
+        ("fit {table} --label bought --out {folder}/m --seconds 0", "See --seconds."),
+        ("fit {table} --label bought --out {folder}/m --seconds nan", "See --seconds."),
+        ("fit {table} --label bought --out {folder}/m --sample 100", "too small to judge by"),
+        ("fit {table} --label month --out {folder}/m", "See --task."),
+        ("predict {table} {table} --out {folder}/p.csv", "is not a model file"),
+        ("predict {folder}/none.zip {table} --out {folder}/p.csv", "No such file"),
+        ("predict {folder}/none.zip {table} --out {table}", "exists and is left as it is"),
         ("record {table} --label bought --out {folder}/a.parquet --trials 99999", "The limit is"),
     ],
 )

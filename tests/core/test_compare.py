@@ -28,8 +28,8 @@ from core.search.decision import (
     enough_patience,
     findings,
     means_by_patience,
-    refit_rounds,
 )
+from core.search.refitting import refit_rounds
 from core.search.replay import Stopping, Tuning
 from tests.support.recordings import FINISH, LADDER, THREE, alike, curve, replay_by_hand
 
@@ -301,7 +301,7 @@ def test_the_decision(three):
     assert (winner.trial, winner.rounds, winner.validation_loss) == (3, 4, 0.4)
     assert winner.parameters == {"depth": 3, "learning_rate": FINISH}
     assert winner.refit_rounds == 5  # a third more rows
-    assert (refit_rounds(300, 600, 200), refit_rounds(10, 1, 1)) == (400, 20)
+    assert (refit_rounds(300, 600, 800), refit_rounds(10, 1, 2)) == (400, 20)
     assert winner.test == pytest.approx({"log_loss": 0.5, "recall": 0.6})
     assert (
         "trial 3, which patience 100 ends with 4 rounds: test log loss 0.5000 and recall 60.0%"

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from core.errors import InputError
-from core.search.recorder.dataset import TableOptions, load_dataset
+from core.search.table.dataset import TableOptions, load_dataset
 from tests.support.tables import fraud_shaped_table, small_table
 
 
@@ -62,6 +62,57 @@ def test_split_by_dates(load, spelling):
     )
 
 
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [
+        ([9] * 100, [540, 180, 180]),
+        ([45] * 20, [810, 45, 45]),  # the last values hold 5% each, which is enough
+        ([530, 100, 90, 136, 44], [530, 190, 180]),
+        ([700, 100, 60, 40], [700, 100, 100]),
+    ],
+)
+def test_small_last_values_are_joined_to_near_60_20_20(load, sizes, expected):
+    times = np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
+    loaded = load(small_table().assign(month=times, copy=times), split_by="month")
+    train, validation, test = (rows.features[:, -1] for rows in sets_of(loaded))
+    assert [len(train), len(validation), len(test)] == expected
+    assert train.max() < validation.min() and validation.max() < test.min()
+
+
+def sets_of(dataset):
+    return dataset.train, dataset.validation, dataset.test
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_group_is_in_two_sets_and_a_rare_class_is_in_all(seed):
+    patients = np.random.default_rng(seed).integers(0, 100, 900)
+    names = [f"{'Pp'[row % 2]}{patient}" for row, patient in enumerate(patients)]
+    table = small_table().assign(bought=patients < 6, patient=names, copy=patients)
+    loaded = load_dataset(table, TableOptions("bought", group_by="patient"), seed)
+    groups = [set(rows.features[:, -1]) for rows in sets_of(loaded)]
+    assert sum(map(len, groups)) == len(set(patients)) and len(loaded.rows) == 900
+    assert loaded.description["split_rows"] == pytest.approx([540, 180, 180], abs=20)
+    assert all(rows.labels.any() for rows in sets_of(loaded))
+    assert "patient" not in loaded.description["features"]
+
+
+def test_text_that_never_repeats_is_left_out_unless_asked_for(load, dataset):
+    table = small_table()
+    table.insert(1, "name", [f"customer {row}" for row in range(900)])
+    loaded = load(table)
+    assert loaded.description["identifiers"] == ["name"]
+    assert loaded.fingerprint() == dataset.fingerprint()
+    assert "name" in load(table, categories=("name",)).description["categories"]
+
+
+def test_a_data_frame_gives_what_its_file_gives(dataset):
+    table = small_table()
+    for frame in table, table.convert_dtypes(), table.astype(object), table.set_axis(table.month):
+        assert load_dataset(frame, TableOptions("bought"), 0).fingerprint() == dataset.fingerprint()
+    declared = load_dataset(table.astype({"month": "category"}), TableOptions("bought"), 0)
+    assert declared.description["categories"] == ["colour", "month"]
+
+
 def test_options(load):
     table = small_table()
     assert sum(load(table, sample=300).description["split_rows"]) == 300
@@ -100,6 +151,15 @@ AMBIGUOUS = np.array(["01/02/2024", "02/01/2024", "03/03/2024", "01/04/2024", "0
         (spoiled("size", [500], "large"), {}, "'large' in row 501 is text"),
         (spoiled("size", range(600), "unknown"), {}, "'unknown' in row 1 is text"),
         (small_table().head(0), {}, "no rows"),
+        (small_table(140), {}, "too small to judge by: the validation set would have 28 rows"),
+        (
+            small_table().assign(month=np.arange(900).clip(879, 881)),
+            {"split_by": "month"},
+            "would have 1 row,",
+        ),
+        (small_table(), {"split_by": "month", "group_by": "colour"}, "not both"),
+        (small_table().assign(shop=np.arange(900) % 2), {"group_by": "shop"}, "three values"),
+        (spoiled("colour", [3], None), {"group_by": "colour"}, "empty in 1 row"),
     ],
 )
 def test_refusals_name_the_cause(load, table, options, cause):
@@ -114,7 +174,7 @@ def test_refusals_name_the_cause(load, table, options, cause):
         ("colour", None, "multiclass", ["blue", "green", "grey", "red"]),
         ("size", None, "regression", []),
         ("month", "regression", "regression", []),
-        ("month", "multiclass", "multiclass", ["0", "1", "2", "3", "4"]),
+        ("month", "multiclass", "multiclass", [0, 1, 2, 3, 4]),
     ],
 )
 def test_the_task_follows_from_the_label(load, label, given, task, classes):
@@ -123,7 +183,7 @@ def test_the_task_follows_from_the_label(load, label, given, task, classes):
     assert (loaded.task, loaded.classes) == (task, classes)
     truth = table[label].to_numpy()[loaded.test.features[:, -1].astype(int)]
     if classes:
-        assert [classes[code] for code in loaded.test.labels] == list(map(str, truth))
+        assert [classes[code] for code in loaded.test.labels] == list(truth)
     else:
         np.testing.assert_allclose(loaded.test.labels, truth, rtol=1e-6)
 

@@ -1,130 +1,105 @@
-import ast
 import io
-import json
+import os
 import runpy
+import subprocess
 import sys
-from argparse import Namespace
 from dataclasses import replace
 
-import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import log_loss
 
-from core.search.export import standalone
+import core
+from core.cli import main
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
-from core.search.libraries import LIBRARIES
-from core.search.recorder.dataset import TableOptions, load_dataset
-from core.search.recorder.plan import Search
-from core.search.recorder.run import record
-from core.search.recording import read_recording
+from core.search.recording import read_recording, shipped_recordings
+from core.search.recording.reading import read_about
 from core.search.replay import Replay, Stopping
 from core.search.replay.strategies import RECOMMENDED
 from tests.support.recordings import LADDER, THREE, replay_by_hand
+from tests.support.server import ROOT
 from tests.support.tables import small_table
 
 
-@pytest.mark.parametrize(
-    ("label", "metric"), [("bought", None), ("bought", "auc"), ("colour", None), ("size", None)]
-)
-@pytest.mark.parametrize("library", LIBRARIES)
-def test_the_script_finds_the_replays_winner_and_saves_it(
-    library, label, metric, table_file, tmp_path, monkeypatch, capsys
-):
-    dataset = load_dataset(table_file, TableOptions(label), 0)
-    recording = record(dataset, Search(library, 4, 40, metric=metric), tmp_path / "out", jobs=1)
-    expected = Replay(recording).run(RECOMMENDED, budget=1e9).winners
-    (tmp_path / "search.py").write_text(search_script(recording.about, RECOMMENDED))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["search.py", str(table_file), label, "4", "--seconds", "1e9"])
-    runpy.run_path("search.py", run_name="__main__")
+@pytest.fixture
+def run_script(tmp_path, monkeypatch):
+    def run(script, *arguments):
+        (tmp_path / "search.py").write_text(script, encoding="utf-8")
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["search.py", *map(str, arguments)])
+        monkeypatch.setattr(sys, "path", list(sys.path))
+        return runpy.run_path("search.py", run_name="__main__")
 
-    *_, best, saved, score = capsys.readouterr().out.splitlines()
-    parameters, rounds = best.removeprefix("Best parameters: ").split(", at round ")
-    rate = RECOMMENDED.stages[expected.stage[0]].learning_rate
-    assert ast.literal_eval(parameters) == pytest.approx(
-        recording.parameters[expected.trial[0]] | {"learning_rate": rate}
+    return run
+
+
+@pytest.mark.parametrize("split", ["--split-by month", "--group-by month"])
+def test_the_script_reads_the_table_as_it_was_recorded(split, run_script, tmp_path):
+    table, out, script = tmp_path / "shop.csv", tmp_path / "out.parquet", tmp_path / "made.py"
+    shop = small_table().assign(leak=lambda table: table.bought, shop=np.arange(900) % 3)
+    shop.to_csv(table, index=False)
+    (tmp_path / "space.json").write_text('{"num_leaves": 3}')
+    options = (
+        f"{split} --drop leak --category shop --positive no --sample 800 --seed 4 --metric auc"
     )
-    assert int(rounds) == expected.round[0]
-    assert float(score.rpartition(":")[2]) == pytest.approx(
-        expected.test[recording.about.metric][0], rel=0.25
+    options += f" --space {tmp_path}/space.json --trials 3 --max-rounds 20 --jobs 1 --out {out}"
+    assert main(["record", str(table), "--label", "bought", *options.split()]) == 0
+    assert main(["compare", str(out), "--script", str(script)]) == 0
+
+    ran = run_script(script.read_text(), table, "bought", 2)
+    summary = core.load(tmp_path / "model.zip").summary
+    assert summary.table == read_recording(out).about.metadata["table"]
+    assert (summary.metric, summary.table["positive"], sum(summary.split_rows)) == (
+        "auc",
+        "no",
+        800,
     )
-    model = tmp_path / saved.rpartition(" ")[2]
-    coding = json.loads(model.with_name(f"{model.name}.columns.json").read_text())
-    assert model.stat().st_size > 500 and coding["classes"] == dataset.classes
+    assert ran["options"]["space"] == {"num_leaves": [3]} and summary.rounds <= 20
+
+    run_script(script.read_text(), table, "bought", "--drop", "size", 1)
+    assert core.load(tmp_path / "model-2.zip").summary.table["dropped"] == ["leak", "size"]
 
 
-def test_the_script_refits_its_winner_with_the_validation_rows(
-    dataset, table_file, recording_file, tmp_path, monkeypatch, capsys
-):
-    about = read_recording(recording_file).about
-    (tmp_path / "search.py").write_text(search_script(about, Stopping(10)))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["search.py", str(table_file), "bought", "3"])
-    runpy.run_path("search.py", run_name="__main__")
-    *_, best, _, score = capsys.readouterr().out.splitlines()
-    parameters, rounds = best.removeprefix("Best parameters: ").split(", at round ")
-
-    # 540 rows train and 180 validate, so the refit has a third more rows, and of rounds.
-    both = dataset.train, dataset.validation
-    rows = lightgbm.Dataset(
-        np.vstack([part.features for part in both]),
-        np.concatenate([part.labels for part in both]),
-        categorical_feature=dataset.categorical,
-    )
-    fixed = about.metadata["fixed"] | {"seed": 0, "num_threads": 1}
-    refitted = lightgbm.train(
-        fixed | ast.literal_eval(parameters), rows, round(int(rounds) * 4 / 3)
-    )
-    expected = refitted.predict(dataset.test.features)
-    saved = lightgbm.Booster(model_file=tmp_path / "model.txt")
-    assert int(rounds) > 3 and saved.predict(dataset.test.features) == pytest.approx(expected)
-    assert float(score.rpartition(":")[2]) == pytest.approx(log_loss(dataset.test.labels, expected))
+def test_another_table_keeps_its_own_duration(run_script, tmp_path, capsys):
+    about = read_about(shipped_recordings()["bank-marketing-lightgbm"])
+    table = small_table().rename(columns={"size": "duration", "bought": "y"})
+    table.to_csv(tmp_path / "own.csv", index=False)
+    script = search_script(about, RECOMMENDED)
+    assert "'drop': ['duration']" in script and len(script.splitlines()) < 40
+    model = run_script(script, "own.csv", "y", 1)["model"]
+    assert model.summary.table["features"][0] == "duration"
+    assert "not the recorded table" in capsys.readouterr().err
+    assert "duration" not in search_script(about, RECOMMENDED, with_reading=False)
 
 
-SAVED = {
-    "semicolons and decimal commas": lambda t, path: t.to_csv(
-        path, sep=";", decimal=",", index=False
-    ),
-    "a saved index": lambda t, path: t.to_csv(path),
-    "an index in Parquet": lambda t, path: t.set_axis(np.arange(900) ** 2).to_parquet(path),
-    "gzip": lambda t, path: t.to_csv(path, compression="gzip", na_rep="NA"),
-    "UTF-16, in capitals": lambda t, path: t.rename(columns=str.upper).to_csv(
-        path, sep="\t", encoding="utf-16"
-    ),
-    "a title and empty rows": lambda t, path: path.write_text(
-        "Shop\n\n" + t.to_csv(index=False).replace("\n", "\r\n\r\n")
-    ),
-}
+def test_bad_input_to_the_script_is_one_line(run_script, recording_file, table_file, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run_script(search_script(read_about(recording_file), RECOMMENDED), table_file, "sold")
+    assert capsys.readouterr().err.startswith("error: The table has no column 'sold'")
 
 
-@pytest.mark.parametrize("how", SAVED)
-def test_the_script_treats_a_table_as_record_does(how, dataset, tmp_path):
-    SAVED[how](small_table(), tmp_path / "table")
-    options = {"positive": None, "split_by": None, "drop": [], "category": [], "seed": 0}
-    sets, _ = standalone.prepare(Namespace(table=tmp_path / "table", label="bought", **options))
-    for (features, labels), rows in zip(
-        sets, [dataset.train, dataset.validation, dataset.test], strict=True
-    ):
-        np.testing.assert_array_equal(features.to_numpy(), rows.features)
-        np.testing.assert_array_equal(labels, rows.labels)
+def test_the_script_finds_a_checkout_or_says_what_it_needs(recording_file, table_file, tmp_path):
+    script = tmp_path / "search.py"
+    script.write_text(search_script(read_about(recording_file), Stopping(5)))
+    command = [sys.executable, script, table_file, "bought", "2", "--out", tmp_path / "m.zip"]
+    options = {"capture_output": True, "text": True, "env": os.environ | {"PYTHONPATH": ""}}
+    assert subprocess.run(command, cwd=tmp_path, **options).stderr.startswith("This script needs")
+    assert "It ran 3 trials" in subprocess.run(command, cwd=ROOT, **options).stdout
 
 
 def test_a_recordings_text_stays_a_string_in_the_script(recording_file):
-    about, name = read_recording(recording_file).about, "x'\"\nimport os # " * 20
-    about = replace(
-        about, space={name: (name,)}, metadata=about.metadata | {"table": {"dropped": [name]}}
-    )
+    about, name = read_about(recording_file), "x'\"\nimport os # {names}" * 20
+    table = {"dropped": [name], "split": f"by {name}: last", "features": [name], "positive": name}
+    about = replace(about, space={name: (name,)}, metadata={"table": table, "seed": name})
     script = {}
-    exec(search_script(about, Stopping(7)), script)
-    assert (script["SPACE"], script["DROP"], script["STAGES"]) == (
-        {name: [name]},
-        [name],
-        [(None, 7, 1)],
+    settings = (
+        search_script(about, Stopping(7)).partition("\nSEARCH")[2].partition("\nwith core.")[0]
     )
-    assert "os" not in script and "xgboost_trainer" not in script
+    exec("SEARCH" + settings, script)
+    assert script["READING"] == {"positive": name, "split_by": name, "drop": [name]}
+    assert (script["SEARCH"]["space"], script["SEARCH"]["patience"]) == ({name: [name]}, 7)
+    assert "os" not in script and "seed" not in script["SEARCH"]
 
 
 def test_trials_csv_follows_the_budget_and_holds_no_formula(tmp_path):

@@ -7,14 +7,14 @@ from sklearn import metrics as oracle
 
 from core.search.libraries import LIBRARIES
 from core.search.metrics import METRICS
-from core.search.recorder.dataset import TableOptions, load_dataset
-from core.search.recorder.learners.round_log import RoundLog
 from core.search.recorder.plan import Search
 from core.search.recorder.run import record
+from core.search.recorder.timing.round_log import RoundLog
 from core.search.recording import read_recording, shipped_recordings
 from core.search.replay import Replay, Stopping, Tuning
 from core.search.replay.pruning import Halving
 from core.search.replay.strategies import PRUNING, RECOMMENDED
+from core.search.table.dataset import TableOptions, load_dataset
 from tests.support.real_search import learner_for, optuna_replay, real_search
 
 
@@ -88,7 +88,11 @@ def test_a_replay_gives_what_a_real_search_gives(library, label, metric, table_f
         check(
             result,
             real_search(
-                learner, recording, stage.stopping, order, learning_rate=stage.learning_rate
+                learner,
+                recording,
+                Stopping(stage.patience),
+                order,
+                learning_rate=stage.learning_rate,
             ),
         )
 
@@ -122,7 +126,7 @@ def test_times_on_a_clock_that_ticks_a_second_whenever_it_is_read(
 ):
     ticks = iter(range(10**6))
     monkeypatch.setattr(
-        f"core.search.recorder.learners.{library}_learner.thread_time", lambda: next(ticks)
+        f"core.search.recorder.timing.{library}_rounds.cpu_seconds", lambda: next(ticks)
     )
     search = Search(library, 1, 4, space={"learning_rate": (0.1,)})
     drawn = record(dataset, search, tmp_path / "out", jobs=1).drawn

@@ -1,3 +1,4 @@
+import errno
 import itertools
 import os
 import signal
@@ -9,18 +10,19 @@ from dataclasses import replace
 
 import numpy as np
 import psutil
+import pyarrow.parquet as pq
 import pytest
 
 from core.errors import InputError
+from core.search.learners import learner_class
 from core.search.libraries import LIBRARIES
 from core.search.recorder import cluster, run, trial
-from core.search.recorder.dataset import TableOptions, load_dataset
-from core.search.recorder.learners import learner_class
 from core.search.recorder.parts import locked_parts
 from core.search.recorder.plan import Search, plan_search
 from core.search.recorder.run import record
-from core.search.recording import read_recording
-from core.search.spaces import Range, default_space, draw_trial, space_from_json
+from core.search.recording import read_recording, shipped_recordings
+from core.search.spaces import Range, default_space, draw_trial
+from core.search.table.dataset import TableOptions, load_dataset
 from tests.support.server import ROOT
 
 SMALL = Search(trials=4, max_rounds=20)
@@ -101,15 +103,16 @@ def test_nothing_is_overwritten(table_file, dataset, tmp_path):
 
 
 def test_a_failed_trial_is_kept_as_failed(dataset, tmp_path, monkeypatch):
-    learner = learner_class("lightgbm")
-    train, doomed = learner.train, draw_trial(default_space("lightgbm", "binary"), 0, 2, 20)[0]
+    log_rounds, doomed = (
+        trial.log_rounds,
+        draw_trial(default_space("lightgbm", "binary"), 0, 2, 20)[0],
+    )
 
-    def sometimes(self, parameters, log):
-        return train(
-            self, parameters | {"num_leaves": 1} if parameters == doomed else parameters, log
-        )
+    def sometimes(learner, parameters, log):
+        spoiled = {"num_leaves": 1} if parameters == doomed else {}
+        return log_rounds(learner, parameters | spoiled, log)
 
-    monkeypatch.setattr(learner, "train", sometimes)
+    monkeypatch.setattr(trial, "log_rounds", sometimes)
     recording = quietly(dataset, tmp_path / "out.parquet")
     assert recording.numbers.tolist() == [1, 2, 4]
     assert "num_leaves" in recording.failures[3]
@@ -143,10 +146,53 @@ def test_a_dask_cluster_survives_a_killed_worker(dataset, tmp_path):
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "core.search.recorder.learners.xgboost_learner", raising=False)
+    monkeypatch.delitem(sys.modules, "core.search.learners.xgboost_learner", raising=False)
     monkeypatch.setitem(sys.modules, "xgboost", None)
     with pytest.raises(InputError, match="pip install xgboost"):
         learner_class("xgboost")
+
+
+def test_a_library_without_openmp_says_what_to_install(monkeypatch, tmp_path):
+    # XGBoost raises an error of its own, which is a ValueError.
+    (tmp_path / "xgboost.py").write_text(
+        "raise ValueError('libxgboost could not be loaded.\\nMore')"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    for module in "xgboost", "core.search.learners.xgboost_learner":
+        monkeypatch.delitem(sys.modules, module, raising=False)
+    with pytest.raises(
+        InputError, match=r"cannot load \(libxgboost could not be loaded.\).*libomp"
+    ):
+        learner_class("xgboost")
+
+
+def test_only_the_rates_that_scouting_uses_are_trained(recording_file):
+    assert list(read_recording(recording_file).ladder) == [0.2, 0.1, 0.03]
+    assert list(read_recording(shipped_recordings()["concrete-lightgbm"]).ladder) == [
+        0.4,
+        0.2,
+        0.1,
+        0.03,
+    ]
+
+
+def test_parts_with_the_rate_that_is_no_longer_trained_are_resumed(dataset, tmp_path):
+    out, plan, seen = tmp_path / "out.parquet", plan_search(dataset, SMALL), []
+    earlier = replace(plan, ladder={0.4: 10} | plan.ladder)
+    with locked_parts(out, earlier) as parts:
+        parts.keep(trial.run_trial(dataset, earlier, 0))
+    assert quietly(dataset, out, on_progress=lambda now: seen.append(now.done)).trials == 4
+    assert seen[0] == 1 and pq.read_table(out).num_rows == 4 * 4
+
+
+def test_a_full_disk_names_the_file_and_leaves_no_draft(dataset, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match=r"Cannot write '.*out.parquet.parts.0.parquet': No space"):
+        quietly(dataset, tmp_path / "out.parquet")
+    assert list(tmp_path.rglob("*.draft")) == []
 
 
 def test_killing_the_command_ends_its_workers(table_file, tmp_path):
@@ -205,7 +251,7 @@ def test_an_old_recording_is_reused_and_keeps_its_clock(dataset, tmp_path, monke
         pytest.skip("Another LightGBM wrote it, and that is refused.")
     ticks = iter(range(10**9))  # a second for every step, so thousands of times too slow
     monkeypatch.setattr(
-        "core.search.recorder.learners.lightgbm_learner.thread_time", lambda: next(ticks)
+        "core.search.recorder.timing.lightgbm_rounds.cpu_seconds", lambda: next(ticks)
     )
     new = quietly(dataset, tmp_path / "new.parquet", search, reuse=old_path)
     np.testing.assert_allclose(new.drawn.watched_seconds, old.drawn.watched_seconds, rtol=0.04)
@@ -219,7 +265,7 @@ def test_new_curves_are_put_on_the_clock_of_the_recording_that_they_join(
 ):
     def recorded(name, seconds_a_round, **options):
         clock = itertools.count(0, seconds_a_round)
-        path = "core.search.recorder.learners.xgboost_learner.thread_time"
+        path = "core.search.recorder.timing.xgboost_rounds.cpu_seconds"
         monkeypatch.setattr(path, lambda: next(clock))
         return quietly(dataset, tmp_path / name, Search("xgboost", 1, 3), **options)
 
@@ -236,7 +282,7 @@ def test_a_cluster_is_checked_first_and_does_the_work(dataset, tmp_path, monkeyp
 
     with LocalCluster(n_workers=1, **CLUSTER) as machines:
         with monkeypatch.context() as patched:
-            patched.setattr(learner_class("lightgbm"), "train", None)  # here, but not on the worker
+            patched.setattr(trial, "log_rounds", None)  # here, but not on the worker
             assert attempt("one worker").trials == 4
         with monkeypatch.context() as patched:
             patched.setattr(learner_class("lightgbm"), "version", "0.1")
@@ -271,21 +317,3 @@ def test_a_dead_scheduler_is_named(dataset, tmp_path):
         options = {"scheduler": machines.scheduler_address, "on_progress": end_it}
         with pytest.raises(InputError, match="scheduler stopped answering"):
             quietly(dataset, tmp_path / "out", Search(trials=300, max_rounds=300), **options)
-
-
-@pytest.mark.parametrize(
-    ("described", "cause"),
-    [
-        ({"num_leafs": [2]}, "no parameter 'num_leafs'"),
-        ({"eta": [0.1]}, "'learning_rate'"),
-        ({"n_estimators": [5]}, "follows from the search"),
-        ({"boosting": ["dart"]}, "cannot be replayed"),
-        ({"num_leaves": {"low": 9, "high": 2}}, "must rise"),
-        ({"num_leaves": {"min": 2, "max": 9}}, '"low" and "high"'),
-        ({"num_leaves": []}, "one at least"),
-        ([], "JSON object"),
-    ],
-)
-def test_a_search_space_that_cannot_work_is_refused(dataset, described, cause):
-    with pytest.raises(InputError, match=cause):
-        plan_search(dataset, Search(space=space_from_json(described)))

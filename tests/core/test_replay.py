@@ -6,10 +6,11 @@ import pytest
 from core.search.replay import Scouting, Stopping, Tuning
 from core.search.replay.endings import endings, example_trial, winning_trial
 from core.search.replay.pruning import Halving
-from core.search.replay.strategies import Stage, named_strategies
+from core.search.replay.strategies import named_strategies
+from core.search.scouting import Stage
 from tests.support.recordings import FINISH, LADDER, SCOUT, THREE, as_lists, curve, replay_by_hand
 
-SCOUTING = Scouting((Stage(SCOUT, Stopping(5), 0.5), Stage(FINISH, Stopping(5), 1)))
+SCOUTING = Scouting((Stage(SCOUT, 5, 0.5), Stage(FINISH, 5, 1)))
 NAN = float("nan")
 
 
@@ -123,8 +124,8 @@ def test_without_a_budget_scouting_every_trial_sets_one(three):
 
 
 def test_scouting_needs_its_rates_recorded_far_enough(three, tmp_path):
-    assert three.can_run(SCOUTING) and three.can_run(Scouting((Stage(SCOUT, Stopping(100), 1),)))
-    assert not three.can_run(Scouting((Stage(SCOUT, Stopping(101), 1),)))
+    assert three.can_run(SCOUTING) and three.can_run(Scouting((Stage(SCOUT, 100, 1),)))
+    assert not three.can_run(Scouting((Stage(SCOUT, 101, 1),)))
     assert not replay_by_hand(tmp_path, THREE).can_run(SCOUTING)
 
 

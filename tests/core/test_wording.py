@@ -311,7 +311,12 @@ def test_how_a_table_was_read():
         "classes": list("abc"),
         "features": list("wxyz"),
         "categories": ["x"],
+        "split": "at random",
+        "dropped": ["leak"],
+        "identifiers": ["name"],
     }
     assert about_searches.describe_table(table, "multiclass") == (
-        "6,000 / 20 / 30 rows to train, validate and test. 3 classes. 4 features; categories: 'x'."
+        "6,000 / 20 / 30 rows to train, validate and test (at random). 3 classes. 4 features; "
+        "categories: 'x'. Dropped: 'leak'. Left out, as text that differs in almost every row: "
+        "'name'."
     )

@@ -12,6 +12,7 @@ from core.search.recording import read_recording
 from pages.sections.search import controls, overview
 from pages.sections.search.source import Source
 from tests.support.recordings import FINISH, LADDER, MIDDLE, SCOUT, THREE, alike, write_by_hand
+from tests.support.server import ROOT
 
 from .conftest import chart_with, charts, facts_of, labelled, plainly, rows, sweeps
 
@@ -248,10 +249,17 @@ def test_use_it(search):
     ):
         assert sentence in plainly(app)
     assert app.code[0].value == "depth = 1\nlearning_rate = 0.03"
-    assert "LIBRARY = 'lightgbm'\nTASK = 'binary'" in app.code[2].value
+    assert " fit table.csv --label target" in app.code[1].value
+    assert app.code[2].value == (ROOT / "core/search/scouting.py").read_text().rstrip()
+    assert "'library': 'lightgbm', 'task': 'binary'" in " ".join(app.code[4].value.split())
     labelled(app.button_group, "Library").set_value("catboost").run()
     labelled(app.button_group, "Task").set_value("regression").run()
-    assert "LIBRARY = 'catboost'\nTASK = 'regression'" in app.code[2].value
+    assert "'library': 'catboost', 'task': 'regression'" in " ".join(app.code[4].value.split())
+
+
+def test_the_default_script_says_nothing_of_bank_marketings_columns(open_page):
+    script = open_page("search", tab="Use it").code[4].value
+    assert "core.fit(" in script and "duration" not in script and "'yes'" not in script
 
 
 def test_all_recordings(open_page, tmp_path, monkeypatch):

@@ -8,8 +8,8 @@ import lightgbm
 import optuna
 import xgboost
 
+from core.search.learners import learner_class
 from core.search.metrics import METRICS
-from core.search.recorder.learners import learner_class
 from core.search.replay import Stopping
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -25,7 +25,9 @@ class RealTrial:
 
 def learner_for(recording, dataset):
     about = recording.about
-    return learner_class(about.library)(dataset, about.metadata["fixed"], about.metadata["seed"])
+    learner = learner_class(about.library)(dataset, about.metadata["fixed"], about.metadata["seed"])
+    learner.sets({})  # binning is charged to no trial
+    return learner
 
 
 def optuna_study(halving):
@@ -81,9 +83,9 @@ def _lightgbm(learner, parameters, rounds, patience, watch):
 
     booster = lightgbm.train(
         parameters,
-        learner.train_set,
+        learner.sets({}).train,
         rounds,
-        valid_sets=[learner.validation_set] if patience else None,
+        valid_sets=[learner.sets({}).validation] if patience else None,
         callbacks=[prune, lightgbm.early_stopping(patience, verbose=False)] if patience else None,
         keep_training_booster=True,  # skips writing the model out as text, which no replay counts
     )
@@ -97,9 +99,9 @@ def _xgboost(learner, parameters, rounds, patience, watch):
 
     booster = xgboost.train(
         parameters,
-        learner.train_set,
+        learner.sets({}).train,
         rounds,
-        evals=[(learner.validation_set, "validation")] if patience else None,
+        evals=[(learner.sets({}).validation, "validation")] if patience else None,
         callbacks=[
             Prune(),
             xgboost.callback.EarlyStopping(rounds=patience, maximize=watch.metric.maximize),
@@ -109,7 +111,7 @@ def _xgboost(learner, parameters, rounds, patience, watch):
         verbose_eval=False,
     )
     kept = booster.best_iteration + 1 if patience and not watch.pruned else rounds
-    return kept, lambda _: booster.predict(learner.test_set, iteration_range=(0, kept))
+    return kept, lambda _: booster.predict(learner.sets({}).test, iteration_range=(0, kept))
 
 
 def _catboost(learner, parameters, rounds, patience, watch):
@@ -118,18 +120,18 @@ def _catboost(learner, parameters, rounds, patience, watch):
             return not watch(info.metrics["validation"][parameters["eval_metric"]][-1])
 
     stopping = {
-        "eval_set": learner.validation_set,
+        "eval_set": learner.sets({}).validation,
         "early_stopping_rounds": patience,
         "callbacks": [Prune()] if watch.trial else None,  # CatBoost's callbacks are slow
     }
     model = catboost.CatBoost(parameters | {"iterations": rounds})
-    model.fit(learner.train_set, **(stopping if patience else {}))
+    model.fit(learner.sets({}).train, **(stopping if patience else {}))
     if patience:
         watch.rounds = len(model.evals_result_["validation"][parameters["eval_metric"]])
 
     def predict(_):
         kind = "RawFormulaVal" if parameters["loss_function"] == "RMSE" else "Probability"
-        found = model.predict(learner.test_set, kind)
+        found = model.predict(learner.sets({}).test, kind)
         return found[:, 1] if parameters["loss_function"] == "Logloss" else found
 
     return model.tree_count_, predict

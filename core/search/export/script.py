@@ -1,53 +1,99 @@
-"""`standalone.py`, with one search's settings filled in and the other libraries' code cut out."""
+"""A short script that runs a recording's search on any table, through `core.fit`."""
 
-import ast
-from pathlib import Path
+import re
 from pprint import pformat
+from typing import Any
 
-from ..decision import REFIT_POWER
-from ..libraries import LIBRARIES, fixed_parameters
-from ..metrics import METRICS, TASKS
 from ..recording import About
 from ..replay import Scouting, Stopping
 from ..spaces import default_space, space_as_json
 
+_SCRIPT = '''\
+"""Search for a gradient-boosting model of your table, with early stopping, and save the best.
+
+Usage: python search.py TABLE LABEL [TRIALS]    (--help lists more options)
+"""
+
+import sys
+from importlib.util import find_spec
+
+sys.path.append(".")
+if find_spec("early_stopping_lab"):
+    from early_stopping_lab import core
+elif find_spec("core"):
+    import core
+else:
+    sys.exit("This script needs Early Stopping Lab. Install it, or run this in its folder.")
+
+{settings}
+
+with core.script_arguments({names}) as (table, label, options, out):
+    model = core.fit(table, label, **options)
+    model.save(out)
+    print(model)
+    print("The model is saved as", out)
+'''
+_READING_COMMENT = "# How the recorded table was read. This holds only for a table with COLUMNS."
+
 
 def search_script(
-    about: About, strategy: Scouting | Stopping, library: str | None = None, task: str | None = None
+    about: About,
+    strategy: Scouting | Stopping,
+    library: str | None = None,
+    task: str | None = None,
+    with_reading: bool = True,
 ) -> str:
     """A recording's text enters the code only as the `repr` of a string."""
-    library, task = library or about.library, task or about.task
-    is_recorded = (library, task) == (about.library, about.task)
-    metric = about.metric if task == about.task else TASKS[task].watchable[0]
-    stages: list[tuple[float | None, int, float]]
-    if isinstance(strategy, Scouting):
-        stages = [
-            (stage.learning_rate, stage.stopping.patience, stage.until) for stage in strategy.stages
+    settings = {"SEARCH": _search(about, strategy, library or about.library, task or about.task)}
+    lines = [_assignment("SEARCH", settings["SEARCH"])]
+    if with_reading and (reading := _reading(about)):
+        columns = _texts(about.metadata["table"].get("features"))[:3]
+        settings |= {"READING": reading, "COLUMNS": columns}
+        lines += [
+            _READING_COMMENT,
+            _assignment("READING", reading),
+            _assignment("COLUMNS", columns),
         ]
-    else:
-        stages = [(None, strategy.patience, 1)]
-    settings = {
-        "LIBRARY": library,
-        "TASK": task,
-        "METRIC": metric,
-        "MAXIMIZE": METRICS[metric].maximize,
-        "MOST_ROUNDS": int(about.metadata["max_rounds"]),
-        "REFIT_POWER": REFIT_POWER,
-        "DROP": [str(name) for name in about.metadata["table"].get("dropped", [])],
-        "STAGES": stages,
-        "FIXED": fixed_parameters(library, task, metric),
-        "SPACE": space_as_json(about.space if is_recorded else default_space(library, task)),
+    return _SCRIPT.format(settings="\n".join(lines), names=", ".join(settings))
+
+
+def _assignment(name: str, value: object) -> str:
+    spelled = pformat(value, width=92 - len(name), sort_dicts=False, compact=True)
+    return f"{name} = {spelled}".replace("\n", "\n" + " " * (len(name) + 3))
+
+
+def _search(about: About, strategy: Scouting | Stopping, library: str, task: str) -> Any:
+    search: dict[str, Any] = {"library": library, "task": task}
+    if task == about.task:
+        search["metric"] = about.metric
+    if (library, task) == (about.library, about.task) and about.space != default_space(
+        library, task
+    ):
+        search["space"] = space_as_json(about.space)
+    if isinstance(strategy, Stopping):
+        search["patience"] = strategy.patience
+    for name in "trials", "max_rounds", "seed":
+        if isinstance(about.metadata.get(name), int):
+            search[name] = about.metadata[name]
+    return search
+
+
+def _reading(about: About) -> dict[str, Any]:
+    table, used = about.metadata["table"], sum(about.split_rows)
+    by_time = re.fullmatch(r"by (.*): [^:]*", str(table["split"]), re.DOTALL)
+    reading = {
+        "positive": _texts(table.get("positive")),
+        "split_by": by_time and by_time[1],
+        "group_by": _texts(table.get("group_by")),
+        "sample": used if used < about.rows else None,
+        "drop": _texts(table.get("dropped")),
+        "category": _texts(table.get("categories")),
     }
-    source = Path(__file__).with_name("standalone.py").read_text(encoding="utf-8")
-    lines = source.splitlines(keepends=True)
-    unused = {f"{name}_trainer" for name in LIBRARIES if name != library}
-    for node in reversed(ast.parse(source).body):
-        start, end = node.lineno - 1, node.end_lineno or node.lineno
-        if isinstance(node, ast.FunctionDef) and node.name in unused:
-            del lines[start : end + 2]
-        elif isinstance(node, ast.AnnAssign) and (name := ast.unparse(node.target)) in settings:
-            value = pformat(settings[name], width=96 - len(name), sort_dicts=False)
-            lines[start:end] = [
-                f"{name} = {value}".replace("\n", "\n" + " " * (len(name) + 3)) + "\n"
-            ]
-    return "".join(lines).replace("pip install lightgbm", f"pip install {library}", 1)
+    return {name: value for name, value in reading.items() if value}
+
+
+def _texts(stored: object) -> Any:
+    """Whatever an uploaded file holds here, only text or a list of texts comes out."""
+    if isinstance(stored, list):
+        return [str(item) for item in stored]
+    return stored if isinstance(stored, str) else ""

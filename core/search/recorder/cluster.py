@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError, first_line
-from .dataset import Dataset
-from .learners import learner_class
+from ..learners import learner_class
+from ..table.dataset import Dataset
 from .plan import Plan
 from .workers import KILLED_WORKER, Workers
 

@@ -1,7 +1,6 @@
 """What a person asks to have recorded, and all that follows from it on one table."""
 
 import platform
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ..libraries import LIBRARIES, Parameters, fixed_parameters
+from ..learners import learner_class
+from ..learners.tunable import checked_space
+from ..libraries import Parameters, fixed_parameters
 from ..metrics import scored_metrics, watched_metric
 from ..recording.format import LADDER, MOST_ROUNDS, MOST_TRIALS
 from ..spaces import Space, default_space, space_as_json
-from .dataset import Dataset
-from .learners import learner_class
+from ..table.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -62,31 +62,9 @@ class Plan:
         return asdict(self) | {"space": space_as_json(self.space), "ladder": ladder}
 
 
-# These would end a trial or change what it learns, behind the recorder's back.
-_SET_BY_THE_RECORDER = re.compile(
-    r"(n|num|max)_(iter|estimator|boost|tree|round).*|iterations|nrounds|early_stop.*|od_.*"
-    r"|objective.*|loss.*|(eval_)?metric.*"
-)
-
-
-def _check_space(space: Space, library: str) -> None:
-    """The libraries pass over a misspelt parameter in silence."""
-    for name, source in space.items():
-        if name in ("eta", "shrinkage_rate"):
-            raise InputError(f"Call {name!r} 'learning_rate' in the search space.", "space")
-        if _SET_BY_THE_RECORDER.fullmatch(name):
-            raise InputError(f"{name!r} follows from the search, so it cannot be drawn.", "space")
-        if name not in learner_class(library).parameter_names:
-            raise InputError(f"{LIBRARIES[library].title} has no parameter {name!r}.", "space")
-        if isinstance(source, tuple) and "dart" in source:
-            raise InputError("'dart' rewrites earlier trees, so it cannot be replayed.", "space")
-
-
 def plan_search(dataset: Dataset, search: Search) -> Plan:
     library, task = search.library, dataset.task
     metric = watched_metric(task, search.metric)
-    space = search.space or default_space(library, task)
-    _check_space(space, library)
     return Plan(
         search.title or Path(dataset.description["file"]).stem,
         search.credit,
@@ -97,7 +75,9 @@ def plan_search(dataset: Dataset, search: Search) -> Plan:
         task,
         metric,
         scored_metrics(task, metric),
-        space,
+        checked_space(library, task, search.space)
+        if search.space
+        else default_space(library, task),
         fixed_parameters(library, task, metric, len(dataset.classes)),
         LADDER,
         dataset.description,

@@ -11,8 +11,8 @@ from ...errors import InputError
 from ..recording import Recording, read_recording
 from ..recording.format import write_recording
 from ..recording.stored import read_stored
+from ..table.dataset import Dataset
 from .cluster import cluster_workers
-from .dataset import Dataset
 from .parts import SAME_TRIALS, differences, locked_parts
 from .plan import Plan, Search, plan_search
 from .trial import Row, Trial, run_trial

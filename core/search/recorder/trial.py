@@ -11,14 +11,15 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError, first_line
+from ..learners import Learner, learner_class
 from ..metrics import METRICS
 from ..recording.format import SCHEMA
 from ..recording.rounding import compact
 from ..spaces import draw_trial
-from .dataset import Dataset
-from .learners import Learner, learner_class
-from .learners.round_log import RoundLog
+from ..table.dataset import Dataset
 from .plan import Plan
+from .timing import log_rounds
+from .timing.round_log import RoundLog
 
 _RETIMED_ROUNDS = 200
 _worker = threading.local()
@@ -63,7 +64,7 @@ class Trial:
         learner = self._learner()
         log = RoundLog(self.dataset, plan.test_metrics, rounds, patience)
         try:
-            learner.train(parameters, log)
+            log_rounds(learner, parameters, log)
         except Exception as failure:
             return row | {"error": first_line(failure)}
         return row | {

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import joblib
 
 from ...errors import InputError
-from .dataset import Dataset
+from ..table.dataset import Dataset
 from .plan import Plan
 
 KILLED_WORKER = "A worker was killed, perhaps for lack of memory. Finished trials are kept."

@@ -26,7 +26,7 @@ def endings(
 ) -> list[Ending]:
     """One for each stage of the search."""
     rules = (
-        [stage.stopping for stage in strategy.stages]
+        [Stopping(stage.patience) for stage in strategy.stages]
         if isinstance(strategy, Scouting)
         else [strategy]
     )

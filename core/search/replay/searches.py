@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..recording import Recording
+from ..scouting import Stage
 from ..spaces import FEWEST_TUNED_ROUNDS
 from .stages import CurveIndex, StageResult, run_to_fixed_rounds, run_with_stopping
 from .strategies import Scouting, Stopping, Strategy, Tuning
@@ -77,8 +78,7 @@ class Replay:
             return True
         recorded = {rate: curves.patience or 0 for rate, curves in self.recording.ladder.items()}
         return all(
-            stage.stopping.patience <= recorded.get(stage.learning_rate, 0)
-            for stage in strategy.stages
+            stage.patience <= recorded.get(stage.learning_rate, 0) for stage in strategy.stages
         )
 
     def run(
@@ -118,12 +118,11 @@ class Replay:
         place = (self.recording.tuned_rounds - recorded_low) / max(recorded - recorded_low, 1)
         return np.asarray(np.rint(low + place * (most - low)).clip(1), int)
 
-    def _at_rate(self, learning_rate: float) -> CurveIndex:
-        if learning_rate not in self._ladder:
-            self._ladder[learning_rate] = CurveIndex(
-                self.recording.ladder[learning_rate], learning_rate
-            )
-        return self._ladder[learning_rate]
+    def _run_stage(self, stage: Stage, orders: np.ndarray) -> StageResult:
+        rate = stage.learning_rate
+        if rate not in self._ladder:
+            self._ladder[rate] = CurveIndex(self.recording.ladder[rate], rate)
+        return run_with_stopping(self._ladder[rate], Stopping(stage.patience), orders)
 
     def _first_stage(self, strategy: Strategy, orders: np.ndarray) -> StageResult:
         match strategy:
@@ -132,8 +131,7 @@ class Replay:
             case Stopping():
                 return run_with_stopping(self.drawn, strategy, orders)
             case Scouting():
-                first = strategy.stages[0]
-                return run_with_stopping(self._at_rate(first.learning_rate), first.stopping, orders)
+                return self._run_stage(strategy.stages[0], orders)
 
     def _scout(
         self, scouting: Scouting, scouts: StageResult, budget: np.ndarray | None
@@ -145,6 +143,6 @@ class Replay:
         for stage in later:
             best_first = results[-1].validation_loss.argsort(axis=1, kind="stable")
             orders = np.take_along_axis(results[-1].trials, best_first, axis=1)
-            uncut = run_with_stopping(self._at_rate(stage.learning_rate), stage.stopping, orders)
+            uncut = self._run_stage(stage, orders)
             results.append(uncut.until(budget * stage.until - Searches(results).seconds))
         return results

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..scouting import STAGES, Stage
 from .pruning import Halving
 
 ARTICLE_PATIENCE = 100
@@ -22,29 +23,12 @@ class Stopping:
 
 
 @dataclass(frozen=True)
-class Stage:
-    learning_rate: float
-    stopping: Stopping
-    until: float  # the share of the whole budget at which this stage ends
-
-
-@dataclass(frozen=True)
 class Scouting:
-    """Each stage takes the configurations best first, as the stage before it ranked them.
-
-    A high learning rate needs few trees, and early stopping finds how few. So ranking
-    configurations is cheap, and only the best are trained at a rate that gives a good model.
-    """
-
     stages: tuple[Stage, ...]
 
 
 Strategy = Tuning | Stopping | Scouting
-
-# Chosen on validation results by tests/benchmarks/scouting.py.
-RECOMMENDED = Scouting(
-    (Stage(0.2, Stopping(3), 0.4), Stage(0.1, Stopping(20), 0.7), Stage(0.03, Stopping(100), 1))
-)
+RECOMMENDED = Scouting(STAGES)
 
 
 def named_strategies(

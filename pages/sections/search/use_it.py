@@ -1,9 +1,12 @@
 """The decision, and the ways to take it to one's own table."""
 
+import inspect
+
 import streamlit as st
 
 from core.cli.invocation import how_to_run
 from core.phrases import Finding
+from core.search import scouting
 from core.search import wording as say
 from core.search.decision import decide
 from core.search.export.script import search_script
@@ -13,7 +16,7 @@ from core.search.libraries import LIBRARIES
 from ...shell.controls import choose, control_row
 from ...shell.layout import download, show_finding
 from .controls import View
-from .settings import LIBRARY, TASK
+from .settings import LIBRARY, TASK, UPLOADED_RECORDING
 
 
 def use_it(view: View) -> None:
@@ -25,7 +28,22 @@ def use_it(view: View) -> None:
             "\n".join(say.parameter_lines(decision.winner.parameters)), None
         )
 
+    is_local = (st.context.url or "").startswith(("http://localhost", "http://127.0.0.1"))
+    lab = how_to_run(is_local)
     st.subheader("Run it on your table", anchor=False)
+    st.markdown(
+        "The first line scouts for a minute and saves the best model. The second scores new rows. "
+        f"{lab.where}"
+    )
+    st.code(
+        f"{lab.command} fit table.csv --label target --out model.zip\n"
+        f"{lab.command} predict model.zip new.csv --out predictions.csv",
+        language=None,
+        wrap_lines=True,
+    )
+    st.expander("Borrow the idea: the code that scouts").code(inspect.getsource(scouting))
+
+    st.subheader("Or as a script, with this recording's settings", anchor=False)
     library, task = LIBRARY.value or about.library, TASK.value or about.task
     with control_row():
         choose(
@@ -36,20 +54,17 @@ def use_it(view: View) -> None:
             required=True,
         )
         choose(st.segmented_control, TASK, task, required=True)
-        script = search_script(about, decision.strategy, library, task)
+        # A shipped recording's columns are nothing to a visitor's table.
+        is_upload = UPLOADED_RECORDING.value is not None
+        script = search_script(about, decision.strategy, library, task, with_reading=is_upload)
         download("search.py", script, "search.py")
-    st.code("python search.py table.csv target", language=None)
+    st.code(f"{lab.python} search.py table.csv target", language=None, wrap_lines=True)
     st.expander("Read the script").code(script)
 
     st.subheader("Or check it there first", anchor=False)
-    command, where = how_to_run(
-        is_local=(st.context.url or "").startswith(("http://localhost", "http://127.0.0.1"))
-    )
-    st.markdown(
-        f"This records a search, prints what it finds, and gives a file for **Your own**. {where}"
-    )
+    st.markdown("This records a search, prints what it finds, and gives a file for **Your own**.")
     st.code(
-        f"{command} record table.csv --label target --out mine.parquet",
+        f"{lab.command} record table.csv --label target --out mine.parquet",
         language=None,
         wrap_lines=True,
     )

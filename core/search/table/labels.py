@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...errors import InputError, listed
 from ...files.tables import Table
+from ..metrics import TASKS
+from .coding import category_codes
 
 MOST_CLASSES = 100
 
@@ -23,16 +24,15 @@ class Labels:
         """The groups whose shares a split keeps."""
         return self.values if self.classes else np.zeros(len(self.values), np.int8)
 
-
-def category_codes(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
-    """Categories numbered by first appearance, whatever their letter case; NaN where empty."""
-    typed = cells.cast(pa.string()).dictionary_encode()
-    meant = pc.utf8_lower(pc.utf8_normalize(typed.dictionary, "NFKC")).dictionary_encode()
-    codes = meant.indices.take(typed.indices).cast(pa.float64())
-    return codes.to_numpy(zero_copy_only=False), meant.dictionary.to_pylist()
+    @property
+    def first_rows(self) -> np.ndarray:
+        """Where each class first appears."""
+        return np.unique(self.values, return_index=True)[1]
 
 
 def read_labels(table: Table, name: str, task: str | None, positive: str | None) -> Labels:
+    if task not in (None, *TASKS):
+        raise InputError(f"The task is one of {listed(list(TASKS))}, not {task!r}.", "task")
     numbers = table.numbers(name)
     cells = table.columns[name] if numbers is None else pa.array(numbers.values, from_pandas=True)
     codes, classes = category_codes(cells)

@@ -3,10 +3,8 @@
 import numpy as np
 
 from ....stopping import PatienceCounter, Rule
-from ...metrics import METRICS
-from ..dataset import Dataset
-
-_RESAMPLES = 30
+from ...metrics import METRICS, resampled_rows
+from ...table.dataset import Dataset
 
 
 class RoundLog:
@@ -49,13 +47,9 @@ class RoundLog:
         """Each test score's standard error at the best round, by redrawing rows within classes."""
         if self._best_predictions is None:
             return None
-        labels, rng = self._dataset.test.labels, np.random.default_rng(0)
-        classes = range(len(self._dataset.classes))
-        groups = [np.flatnonzero(labels == label) for label in classes] or [np.arange(len(labels))]
-        scores = []
-        for _ in range(_RESAMPLES):
-            rows = np.concatenate([rng.choice(group, len(group)) for group in groups])
-            scores.append(self._scores(labels[rows], self._best_predictions[rows]))
+        labels, predictions = self._dataset.test.labels, self._best_predictions
+        redrawn = resampled_rows(labels, by_class=bool(self._dataset.classes))
+        scores = [self._scores(labels[rows], predictions[rows]) for rows in redrawn]
         errors: np.ndarray = np.std(scores, axis=0, ddof=1)
         return errors
 
