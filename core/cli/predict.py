@@ -1,9 +1,11 @@
 from argparse import Namespace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from ..errors import InputError
 from ..files.writing import check_new_file, spreadsheet_text, whole_file
 from ..search.fitting import wording as say
 from ..search.fitting.model import Predictions, load
@@ -11,6 +13,8 @@ from .output import Report
 
 
 def run(options: Namespace) -> Report:
+    if options.out.suffix.lower() in (".parquet", ".xlsx", ".json", ".gz", ".zip"):
+        raise InputError("Predictions are written as CSV, so end the name with .csv.", "out")
     if not _holds_predictions(options.out):
         check_new_file(options.out, "out")
     model = load(options.model)
@@ -22,10 +26,9 @@ def run(options: Namespace) -> Report:
         "out": str(options.out),
         "rows": len(table),
         "classes": model.classes,
-        "new_categories": predictions.new_categories,
-    }
+    } | asdict(predictions.remarks)
     lines = [say.predicted(len(table), str(options.out))]
-    return Report(facts, lines + say.new_categories(predictions.new_categories))
+    return Report(facts, lines + predictions.remarks.sentences())
 
 
 def _holds_predictions(path: Path) -> bool:

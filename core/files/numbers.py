@@ -12,6 +12,7 @@ from ..errors import InputError
 
 # "nan" is not here: in a log it is a check that diverged, not a check that is absent.
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "null", "none", "?", "-", "--", ".", "no log")
+_MOST_LEVELS = 20
 _CURRENCIES = "$€£¥₹"
 
 
@@ -48,10 +49,13 @@ def uses_decimal_comma(cells: Iterable[str]) -> bool | None:
     return None if point == comma else comma
 
 
+def without_missing(cells: pa.Array) -> pa.Array:
+    return pc.if_else(pc.is_in(pc.utf8_lower(cells), pa.array(MISSING)), None, cells)
+
+
 def read_numbers(name: str, cells: pa.Array, table_comma: bool | None) -> Numbers | None:
     """The column as numbers, or None if it is text. One that is mostly numbers is an error."""
-    missing = pc.is_in(pc.utf8_lower(cells), pa.array(MISSING))
-    cells = pc.if_else(missing, None, cells)
+    cells = without_missing(cells)
     present = cells.is_valid().to_numpy(zero_copy_only=False)
     plain = cells
     if table_comma:  # here a point would separate thousands, so it must fail the cast
@@ -66,6 +70,9 @@ def read_numbers(name: str, cells: pa.Array, table_comma: bool | None) -> Number
     spellings = encoded.dictionary.to_pylist()
     like_numbers = sum(bool(_DRESSED.fullmatch(s)) and s.lower() != "nan" for s in spellings)
     if 2 * like_numbers <= len(spellings) and not all(map(is_number, spellings)):
+        return None
+    is_repeated = len(spellings) <= min(_MOST_LEVELS, present.sum() / 5)
+    if is_repeated and not any(map(is_number, spellings)):  # levels, such as "1. Low" or "2 BHK"
         return None
 
     def refuse(spelling: str, problem: str) -> InputError:

@@ -27,6 +27,9 @@ class Table:
     columns: dict[str, pa.Array]  # numbers, or trimmed text with null for an empty cell
     decimal_comma: bool | None = None  # None: no cell says
     separator: str | None = None
+    # What was left out, though its owner may count it as a row.
+    empty_rows: int = 0  # between the header and the last row
+    footer: str | None = None
 
     @property
     def rows(self) -> int:
@@ -53,13 +56,16 @@ def read_delimited(text: str) -> Table:
     columns = [column for column in _cells(text, separator) if column.null_count < len(column)]
     if not columns:
         raise InputError("The file holds only separators.")
-    _keep_rows(columns, reduce(pc.or_, (column.is_valid() for column in columns)))
+    is_filled = reduce(pc.or_, (column.is_valid() for column in columns))
+    _keep_rows(columns, is_filled)
 
     head = list(zip(*(column[:_HEAD_ROWS].to_pylist() for column in columns), strict=True))
     top = _top_row(head)
     header = head[top] if _is_header(head[top:]) else (None,) * len(columns)
     last = [column[-1].as_py() for column in columns]
     footer = len(columns) > 1 and _extent(last) == 1 and not _is_value(last[0])
+    footer = footer and pc.index(columns[0], last[0]).as_py() == len(columns[0]) - 1  # no category
+    filled = np.flatnonzero(is_filled)[top : len(columns[0]) - footer]
     # Filtered, not sliced: older Arrow versions garble sliced text in `if_else`.
     rows = np.arange(len(columns[0]))
     _keep_rows(columns, pa.array((rows >= top + any(header)) & (rows < len(rows) - footer)))
@@ -75,6 +81,8 @@ def read_delimited(text: str) -> Table:
         {name: cells for name, given, cells in named if given or cells.null_count < len(cells)},
         uses_decimal_comma(sample),
         separator,
+        int((np.diff(filled) - 1).sum()),
+        last[0] if footer else None,
     )
 
 

@@ -144,7 +144,10 @@ def _source(name: str, described: Any) -> Range | tuple[Any, ...]:
         if not choices or not all(
             isinstance(choice, str) or _is_finite(choice) for choice in choices
         ):
-            raise InputError(f"The choices for {name!r} must be numbers or text, one at least.")
+            raise InputError(
+                f"The choices for {name!r} must be numbers or text, one at least. "
+                "Write a list that is one value as text: '1,0,-1'."
+            )
         return choices
     low, high, log = described.get("low"), described.get("high"), described.get("log", False)
     if set(described) - {"low", "high", "log"} or not (_is_finite(low) and _is_finite(high)):

@@ -338,6 +338,11 @@ def describe_table(table: Mapping[str, Any], task: str) -> str:
         f"{counted(len(table['features']), 'feature')}; categories: "
         f"{listed(table['categories']) or 'none'}.",
     ]
+    if table["dates"]:
+        sentences.append(f"Dates, read as numbers: {listed(table['dates'])}.")
+    if table["merged_spellings"]:
+        spellings = listed(table["merged_spellings"])
+        sentences.append(f"Classes ignore letter case, which merges spellings: {spellings}.")
     if table["dropped"]:
         sentences.append(f"Dropped: {listed(table['dropped'])}.")
     if table["identifiers"]:

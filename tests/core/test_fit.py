@@ -149,8 +149,21 @@ def test_cores_change_nothing_but_the_time(library):
 
 def test_with_almost_no_time_there_is_still_a_model_and_a_caution():
     model = core.fit(small_table(), "bought", 1e-6, progress=False)
-    assert 15 <= model.summary.rounds <= 25 and model.summary.test_loss < 0.55
+    assert model.summary.rounds == 10 and model.summary.test_loss < 0.55
+    assert "There was too little time to search" in repr(model)
     assert "Give it more seconds" in repr(model) and "It needed more than" in repr(model)
+
+
+def test_a_space_that_never_trains_is_given_up_early(capfd):
+    with pytest.raises(InputError, match="Every trial failed"):
+        core.fit(small_table(), "bought", 3600, space={"num_leaves": 1}, progress=False, jobs=1)
+    assert capfd.readouterr().err.count("Fatal") <= 30  # LightGBM prints each itself
+
+
+def test_a_column_that_gives_the_label_away_gets_a_caution(summary):
+    table = small_table().assign(copy=lambda shop: shop.bought)
+    assert "gives the label away" in repr(core.fit(table, "bought", **QUICK | {"max_rounds": 200}))
+    assert say.cautions(summary) == []
 
 
 def test_ctrl_c_keeps_the_best_so_far(table_file, tmp_path):
@@ -176,6 +189,7 @@ def test_ctrl_c_keeps_the_best_so_far(table_file, tmp_path):
     [
         ({"table": [[1, 2]]}, "DataFrame or a file's path"),
         ({"table": small_table().set_axis([*"aabcd", "bought"], axis=1)}, "several columns"),
+        ({"label": small_table().bought}, "label is the name of a column"),
         ({"library": "forest"}, "library is one of"),
         ({"task": "ranking"}, "task is one of"),
         ({"seconds": "60"}, "more than 0 seconds"),

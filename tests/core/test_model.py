@@ -37,8 +37,10 @@ def test_a_new_category_counts_as_missing(model):
     new = small_table(50, seed=1)
     pink, empty = (model.predictions(new.assign(colour=cell)) for cell in ("pink", None))
     assert (pink.probabilities == empty.probabilities).all()
-    assert (pink.new_categories, empty.new_categories) == ({"colour": 50}, {})
+    assert (pink.remarks.new_categories, empty.remarks.new_categories) == ({"colour": 50}, {})
     assert (pink.probabilities != model.predict_proba(new.assign(colour="red"))).any()
+    with pytest.warns(UserWarning, match="'colour' holds a new category in 50 rows"):
+        model.predict(new.assign(colour="pink"))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +67,7 @@ def test_a_file_and_its_data_frame_are_coded_alike(tmp_path):
     model = core.fit(path, "bought", category="zip", **QUICK)
     frame = pd.read_csv(path, parse_dates=["day"])
     assert (frame.zip.dtype, frame.member.dtype, frame.pool.isna().any()) == (float, bool, True)
+    assert (model.features(frame.assign(member=frame.member * 1))[:, -3] >= 0).all()
     from_frame, from_file = model.features(frame), model.features(path)
     np.testing.assert_array_equal(from_frame[:, :-1], from_file[:, :-1])
     assert np.isnan(from_file[:, -1]).tolist() == (table.gappy == "").tolist()
@@ -94,6 +97,62 @@ def test_classes_keep_their_spelling_and_are_sorted(no, yes, through_a_file, tmp
     assert repr(model.classes) == repr(sorted([no, yes]))
     assert (model.predict(table) == table.bought).mean() > 0.75
     assert roc_auc_score(table.bought == max(no, yes), model.predict_proba(table)[:, 1]) > 0.8
+
+
+def test_classes_that_only_look_alike_stay_apart_or_are_named():
+    table = small_table().replace({"red": "1.1", "green": "1.10", "blue": "1.2", "grey": "1.2"})
+    assert core.fit(table, "colour", task="multiclass", **QUICK).classes == ["1.1", "1.10", "1.2"]
+    table = small_table().replace({"red": "A", "green": "a"})
+    assert "merges spellings: " in repr(core.fit(table, "colour", **QUICK))
+
+
+def dated_table():
+    days = np.random.default_rng(0).integers(0, 365, 900)
+    day = pd.Timestamp("1970-01-01") + pd.to_timedelta(days, "D")
+    return pd.DataFrame({"day": day, "wait": pd.to_timedelta(days % 7, "min"), "sold": days / 10})
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y", "%Y-%m-%dT%H:%M"]
+)
+def test_dates_are_numbers_however_they_are_written(spelling):
+    table = dated_table()
+    model = core.fit(table.assign(day=table.day.dt.strftime(spelling)), "sold", **QUICK)
+    assert model.summary.test_loss < 1 and model.summary.table["dates"] == ["day"]
+    assert model.features(table)[:, 0] == pytest.approx(table.sold * 10)
+    # 1 February alone may read two ways, and is read as the training dates were.
+    new = pd.DataFrame({"day": [pd.Timestamp("1970-02-01").strftime(spelling), "NA"], "wait": 0})
+    np.testing.assert_array_equal(model.features(new)[:, 0], [31, np.nan])
+
+
+def test_dates_and_durations_from_parquet_and_dates_that_read_two_ways(tmp_path):
+    table = dated_table()
+    model = core.fit(table, "sold", **QUICK)
+    table.to_parquet(tmp_path / "new.parquet")
+    expected = np.column_stack([table.sold * 10, (table.sold * 10).round() % 7 * 60])
+    assert model.features(tmp_path / "new.parquet") == pytest.approx(expected)
+    assert np.isnan(model.features(table.assign(day=None))[:, 0]).all()
+    for day, cause in ("01/02/1970", "day first or month first"), (5, "held dates.*'5'"):
+        with pytest.raises(InputError, match=cause):
+            model.predict(table.assign(day=day))
+
+
+@pytest.mark.parametrize(
+    ("rows", "count", "said"),
+    [
+        ("red,1\nblue,2\n,\n,\n", 2, ""),
+        ("red,1\n,\n,\nblue,2\n", 2, "no prediction for 2 empty rows"),
+        ("red,1\nNA,NA\nred,\n", 3, ""),
+        ("red,1\nblue,2\nTotal,\n", 2, "only 'Total', and is left out as a footer"),
+    ],
+)
+def test_no_row_goes_without_a_prediction_in_silence(rows, count, said, tmp_path):
+    model = core.fit(small_table()[["colour", "size", "bought"]], "bought", **QUICK)
+    (tmp_path / "new.csv").write_text("colour,size\n" + rows)
+    predictions = model.predictions(tmp_path / "new.csv")
+    sentences = predictions.remarks.sentences()
+    assert len(predictions.values) == count
+    assert [said in sentence for sentence in sentences] == [True] * bool(said)
 
 
 def test_a_regression_has_no_probabilities():

@@ -68,5 +68,6 @@ def test_reading_counts_but_leaves_half_the_time(clock):
     slow = Budget(100, 0, [60, 20, 20], 2)
     clock[0] = 100
     assert (quick.used(), slow.used(), slow.reading_seconds) == pytest.approx((1, 0.2, 90))
-    clock[0] = 118
-    assert quick.is_spent() and not slow.is_spent()
+    assert (quick.refit_deadline(), slow.refit_deadline()) == pytest.approx((117, 157))
+    quick.leader_seconds = 18  # the search has overrun, and the refit still gets its 50 s
+    assert quick.refit_deadline() == pytest.approx(150)

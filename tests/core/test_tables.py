@@ -160,3 +160,8 @@ def test_an_unclosed_quote_is_named_by_its_line(count, row, broken):
 def test_sound_quotes_lose_no_row(line, cell):
     table = read_delimited(with_rows(5000, {2100: line}))
     assert (table.rows, table.columns["b"][2100].as_py()) == (5000, cell)
+
+
+@pytest.mark.parametrize("levels", [("1. Yes", "2. No"), ("1 BHK", "2 BHK")])
+def test_a_few_repeated_levels_with_numbers_in_them_are_text(levels):
+    assert read("row,level\n" + "".join(f"1,{level}\n" for level in levels) * 5)["level"] is None

@@ -312,11 +312,14 @@ def test_how_a_table_was_read():
         "features": list("wxyz"),
         "categories": ["x"],
         "split": "at random",
+        "dates": ["y"],
+        "merged_spellings": ["A", "a"],
         "dropped": ["leak"],
         "identifiers": ["name"],
     }
     assert about_searches.describe_table(table, "multiclass") == (
         "6,000 / 20 / 30 rows to train, validate and test (at random). 3 classes. 4 features; "
-        "categories: 'x'. Dropped: 'leak'. Left out, as text that differs in almost every row: "
+        "categories: 'x'. Dates, read as numbers: 'y'. Classes ignore letter case, which merges "
+        "spellings: 'A', 'a'. Dropped: 'leak'. Left out, as text that differs in almost every row: "
         "'name'."
     )

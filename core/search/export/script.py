@@ -4,6 +4,7 @@ import re
 from pprint import pformat
 from typing import Any
 
+from ..metrics import watched_metric
 from ..recording import About
 from ..replay import Scouting, Stopping
 from ..spaces import default_space, space_as_json
@@ -64,7 +65,7 @@ def _assignment(name: str, value: object) -> str:
 
 def _search(about: About, strategy: Scouting | Stopping, library: str, task: str) -> Any:
     search: dict[str, Any] = {"library": library, "task": task}
-    if task == about.task:
+    if task == about.task and about.metric != watched_metric(task, None):
         search["metric"] = about.metric
     if (library, task) == (about.library, about.task) and about.space != default_space(
         library, task

@@ -42,13 +42,19 @@ class Budget:
         """A trial that has grown too slow to be refitted in time cannot win by going on."""
         return monotonic() < self._latest_end_for(trial_seconds)
 
-    def is_spent(self) -> bool:
-        return monotonic() > self._at(_REFITS_MUST_END)
+    def refit_deadline(self) -> float:
+        """If the search has already overrun, cutting the refits would only spoil the model."""
+        return max(
+            self._at(_REFITS_MUST_END), monotonic() + self._refit_seconds(self.leader_seconds)
+        )
 
     def _at(self, share: float) -> float:
         return self._origin + share * self.seconds
 
     def _latest_end_for(self, winner_seconds: float) -> float:
+        return self._at(_REFITS_SHOULD_END) - self._refit_seconds(winner_seconds)
+
+    def _refit_seconds(self, winner_seconds: float) -> float:
         train, validation, test = self.split_rows
 
         def refit(seconds: float, rows: int) -> float:
@@ -57,5 +63,4 @@ class Budget:
 
         saved = refit(winner_seconds, train + validation + test)
         tested = sum(refit(s, train + validation) for s in (winner_seconds, self.untuned_seconds))
-        refitting = saved + tested if self.workers == 1 else max(saved, tested)
-        return self._at(_REFITS_SHOULD_END) - refitting
+        return saved + tested if self.workers == 1 else max(saved, tested)

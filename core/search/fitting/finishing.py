@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -23,15 +24,16 @@ class _Refit:
 def finish(search: Search, untuned: Trial, winner: Trial, pool: Executor) -> Model:
     """The test rows choose nothing. The saved model learns from them, but is never scored."""
     learner, dataset, budget = search.learner, search.learner.dataset, search.budget
-    search.is_refitting = True
+    search.is_refitting, deadline = True, budget.refit_deadline()
 
     def tested(trial: Trial) -> tuple[np.ndarray, bool]:
-        refit = _refit(search, trial, dataset.test_start)
+        refit = _refit(search, trial, dataset.test_start, deadline)
         return learner.predict(
             refit.booster, dataset.test.features, learner.threads
         ), refit.cut_short
 
-    saving = pool.submit(_refit, search, winner, len(dataset.rows))  # the longest, so it goes first
+    # The longest refit goes first.
+    saving = pool.submit(_refit, search, winner, len(dataset.rows), deadline)
     rivals = [winner] if winner is untuned else [winner, untuned]
     predictions, cut_short = zip(*pool.map(tested, rivals), strict=True)
     saved, metric = saving.result(), search.settings.metric
@@ -61,7 +63,7 @@ def finish(search: Search, untuned: Trial, winner: Trial, pool: Executor) -> Mod
     return Model(saved.booster, dataset.columns, dataset.decimal_comma, dataset.classes, summary)
 
 
-def _refit(search: Search, trial: Trial, rows: int) -> _Refit:
+def _refit(search: Search, trial: Trial, rows: int, deadline: float) -> _Refit:
     """On so many of the dataset's first rows."""
     dataset, budget = search.learner.dataset, search.budget
     planned = min(refit_rounds(trial.rounds, len(dataset.train), rows), search.settings.max_rounds)
@@ -70,7 +72,7 @@ def _refit(search: Search, trial: Trial, rows: int) -> _Refit:
     def should_stop() -> bool:
         nonlocal done
         done += 1
-        return budget.abandoned or (budget.is_spent() and done >= FEWEST_ROUNDS)
+        return budget.abandoned or (monotonic() > deadline and done >= FEWEST_ROUNDS)
 
     booster = search.learner.refit(trial.parameters, planned, dataset.rows[:rows], should_stop)
     return _Refit(booster, done, done < planned)

@@ -1,6 +1,7 @@
 """A fitted model: the library's own, with the coding that takes raw rows to it."""
 
 import os
+import warnings
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,35 @@ from ...phrases import printable
 from ..learners import learner_class
 from ..table.coding import Column, apply_coding
 from ..table.source import open_table
+from . import wording as say
 from .model_file import damage_as_input_error, read_model_file, write_model_file
 from .summary import Summary
-from .wording import report
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What may surprise the table's owner."""
+
+    new_categories: dict[str, int]  # the rows that hold one, by column
+    empty_rows: int
+    footer: str | None
+
+    def sentences(self) -> list[str]:
+        return [
+            *say.rows_left_out(self.empty_rows, self.footer),
+            *say.new_categories(self.new_categories),
+        ]
+
+    def warn(self) -> None:
+        for sentence in self.sentences():
+            warnings.warn(sentence, stacklevel=3)
 
 
 @dataclass(frozen=True)
 class Predictions:
     values: np.ndarray  # a class or a number for each row
     probabilities: np.ndarray | None  # (rows, classes); None for regression
-    new_categories: dict[str, int]  # the rows that hold one, by column
+    remarks: Remarks
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,33 +64,35 @@ class Model:
 
     def predict(self, table: Any) -> np.ndarray:
         """The likeliest class, or the number, for each row of a DataFrame or a file."""
-        return self.predictions(table).values
+        predictions = self.predictions(table)
+        predictions.remarks.warn()
+        return predictions.values
 
     def predict_proba(self, table: Any) -> np.ndarray:
         """A row for each row, and a column for each of `classes`."""
-        if (probabilities := self.predictions(table).probabilities) is None:
+        predictions = self.predictions(table)
+        if predictions.probabilities is None:
             raise InputError("A regression has no probabilities. Use predict.")
-        return probabilities
+        predictions.remarks.warn()
+        return predictions.probabilities
 
     def features(self, table: Any) -> np.ndarray:
         """The rows as the booster takes them: a column for each of `columns`."""
         return self._coded(table)[0]
 
     def predictions(self, table: Any) -> Predictions:
-        features, new_categories = self._coded(table)
+        features, remarks = self._coded(table)
         learner = learner_class(self.summary.library)
         output = learner.predict(self.booster, features, joblib.cpu_count())
         if not self.booster_classes:
-            return Predictions(output, None, new_categories)
+            return Predictions(output, None, remarks)
         if output.ndim == 1:
             output = np.column_stack([1 - output, output])
         output /= output.sum(axis=1, keepdims=True)  # XGBoost's add up in single precision only
         probabilities = output[:, [self.booster_classes.index(name) for name in self.classes]]
-        return Predictions(
-            self.classes_[probabilities.argmax(axis=1)], probabilities, new_categories
-        )
+        return Predictions(self.classes_[probabilities.argmax(axis=1)], probabilities, remarks)
 
-    def _coded(self, path_or_frame: Any) -> tuple[np.ndarray, dict[str, int]]:
+    def _coded(self, path_or_frame: Any) -> tuple[np.ndarray, Remarks]:
         source = open_table(path_or_frame)
         names = [source.match(column.name) for column in self.columns]
         if missing := [
@@ -90,7 +112,7 @@ class Model:
             features[:, place], new_rows = apply_coding(column, table, name)
             if new_rows:
                 new_categories[column.name] = new_rows
-        return features, new_categories
+        return features, Remarks(new_categories, table.empty_rows, table.footer)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         learner = learner_class(self.summary.library)
@@ -105,7 +127,7 @@ class Model:
         write_model_file(Path(path), description, learner.to_bytes(self.booster))
 
     def __repr__(self) -> str:
-        return "\n".join(map(printable, report(self.summary)))
+        return "\n".join(map(printable, say.report(self.summary)))
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -22,7 +22,8 @@ from ..spaces import Space, draw_trial, nearest
 from .budget import Budget
 from .threads import lazy_map
 
-FEWEST_ROUNDS = 25  # of the defaults and of a refit, however short the time: fewer make no model
+FEWEST_ROUNDS = 10  # of the defaults and of a refit, however short the time: fewer make no model
+_FAILURES_TO_GIVE_UP = 10  # if no draw has trained by then
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Search:
         self.trials = 0
         self.failures: list[str] = []
         self.untuned_ran_out_of_time = self.is_refitting = False
+        self._a_draw_has_trained = False
         self._lock = threading.Lock()
 
     def run(self, pool: Executor) -> tuple[Trial, Trial]:
@@ -74,6 +76,8 @@ class Search:
     def _draws(self) -> Iterator[Parameters]:
         settings = self.settings
         for number in itertools.islice(itertools.count(), settings.trials):
+            if len(self.failures) >= _FAILURES_TO_GIVE_UP and not self._a_draw_has_trained:
+                return
             yield draw_trial(settings.space, settings.seed, number, settings.max_rounds)[0]
 
     def _stages(self) -> list[Stage]:
@@ -112,6 +116,7 @@ class Search:
         trial = Trial(parameters, counter.best_loss, counter.best_check)
         with self._lock:
             self.trials += 1
+            self._a_draw_has_trained |= not is_untuned
             if self.leader is None or trial.loss < self.leader.loss:
                 self.leader, budget.leader_seconds = trial, seconds_to_best
         return trial

@@ -3,11 +3,13 @@
 from ...errors import listed
 from ...phrases import counted, duration
 from ..libraries import LIBRARIES
-from ..metrics import METRICS
+from ..metrics import FALSE_POSITIVE_RATE, METRICS
 from ..scouting import Trial
 from ..wording import METRIC_NAMES, describe_table, parameter_lines, score, validation_name
 from .summary import Summary
 
+_TEST_NAMES = METRIC_NAMES | {"recall": f"recall at {FALSE_POSITIVE_RATE:.0%} false positives"}
+_NEARLY_PERFECT = 0.001  # in log loss
 INTERRUPTED = "refitting the best so far; Ctrl-C again gives it up"
 
 
@@ -38,6 +40,8 @@ def report(summary: Summary) -> list[str]:
 
 def verdict(summary: Summary) -> str:
     defaults = f"{LIBRARIES[summary.library].title}'s defaults"
+    if summary.kept_defaults and summary.untuned_cut_short:
+        return f"There was too little time to search, and no trial beat {defaults}."
     if summary.kept_defaults:
         return f"Searching bought nothing: no trial beat {defaults} on the validation rows."
     change = summary.test_loss / (summary.untuned_test_loss or 1) - 1
@@ -56,7 +60,7 @@ def verdict(summary: Summary) -> str:
 def scores(summary: Summary) -> list[str]:
     def listing(test: dict[str, float]) -> str:
         return ", ".join(
-            f"{METRIC_NAMES[name]} {score(name, value)}" for name, value in test.items()
+            f"{_TEST_NAMES[name]} {score(name, value)}" for name, value in test.items()
         )
 
     def error(value: float) -> str:
@@ -90,10 +94,13 @@ def cautions(summary: Summary) -> list[str]:
     if summary.seconds > 1.25 * summary.seconds_asked:
         said.append(
             f"It needed more than the {duration(summary.seconds_asked)} asked. Starting and "
-            f"reading the table took {duration(summary.reading_seconds)}."
+            f"reading the table took {duration(summary.reading_seconds)}, and the rest went on "
+            "the least training that gives a model."
         )
     if summary.table["group_by"] or summary.table["split"].startswith("by "):
         said.append("The errors treat rows as independent, so in this split they may be too small.")
+    if summary.test.get("log_loss", 1) < _NEARLY_PERFECT:
+        said.append("That is nearly perfect. Check that no column gives the label away.")
     if summary.failures:
         failed = counted(summary.failures, "trial")
         said.append(f"{failed} failed. The first said: {summary.first_failure}")
@@ -113,3 +120,15 @@ def new_categories(rows_by_column: dict[str, int]) -> list[str]:
         f"{listed([name])} holds a new category in {counted(rows, 'row')}. It counts as missing."
         for name, rows in rows_by_column.items()
     ]
+
+
+def rows_left_out(empty_rows: int, footer: str | None) -> list[str]:
+    said = []
+    if empty_rows:
+        said.append(
+            f"There is no prediction for {counted(empty_rows, 'empty row')} among the others, so "
+            "later rows move up. To score such a row, write NA in its cells."
+        )
+    if footer is not None:
+        said.append(f"The last row holds only {listed([footer])}, and is left out as a footer.")
+    return said

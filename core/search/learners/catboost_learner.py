@@ -26,7 +26,7 @@ _MAIN_NAMES = {name: name for name in signature(catboost.CatBoostClassifier).par
     "num_leaves": "max_leaves",
     "reg_lambda": "l2_leaf_reg",
 }
-_CHOSEN_BY_CATBOOST = "learning_rate", "leaf_estimation_iterations", "max_ctr_complexity"
+_MOST_ROWS_TO_COMBINE_CATEGORIES = 50_000  # on more, a single round can take a second
 
 
 class EachRound:
@@ -63,13 +63,14 @@ class CatBoostLearner(Learner):
 
     def defaults(self) -> Parameters:
         """They depend on the table, so CatBoost is left to choose them for one round."""
-        left_open = {
-            key: value for key, value in self.fixed.items() if key not in _CHOSEN_BY_CATBOOST
-        }
+        names = ["learning_rate", "leaf_estimation_iterations"]
+        if len(self.dataset.train) <= _MOST_ROWS_TO_COMBINE_CATEGORIES:
+            names.append("max_ctr_complexity")
+        left_open = {name: value for name, value in self.fixed.items() if name not in names}
         sets, model = self.sets({}), catboost.CatBoost(left_open)
         model.fit(sets.train, eval_set=sets.validation, callbacks=[EachRound(lambda _: True)])
         chosen = model.get_all_params()
-        return {name: chosen[name] for name in _CHOSEN_BY_CATBOOST if name in chosen}
+        return {name: chosen[name] for name in names if name in chosen}
 
     def validation_scores(self, parameters: Parameters, rounds: int) -> Generator[float]:
         """`fit` cannot be stepped, so it runs on a thread of its own and waits after each round."""

@@ -29,7 +29,7 @@ class XGBoostLearner(Learner):
         return {"seed": seed, "nthread": self.threads}
 
     def _matrix(self, rows: Rows) -> xgb.DMatrix:
-        kinds = ["q" if column.categories is None else "c" for column in self.dataset.columns]
+        kinds = ["c" if column.kind == "category" else "q" for column in self.dataset.columns]
         return xgb.DMatrix(
             rows.features,
             rows.labels,

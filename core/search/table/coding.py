@@ -1,14 +1,16 @@
 """Columns to the numbers that a library takes: at training, and in the same way for new rows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from ...files.numbers import MISSING
+from ...files.dates import ambiguous_dates, date_readings, look_like_dates
+from ...files.numbers import MISSING, is_number, without_missing
 from ...files.tables import Table
 
 _LARGEST = float(np.finfo(np.float32).max) / 2
@@ -17,12 +19,14 @@ _LARGEST = float(np.finfo(np.float32).max) / 2
 @dataclass(frozen=True)
 class Column:
     name: str
-    categories: list[str] | None = None  # a category's code is its place here; None for numbers
+    kind: Literal["number", "date", "category"] = "number"  # a date is coded as days since 1970
+    categories: list[str] = field(default_factory=list)  # a category's code is its place here
     had_empty_cells: bool = False
+    day_first: bool | None = None  # how its dates were written; None if year first, or in words
 
 
 def categorical_places(columns: list[Column]) -> list[int]:
-    return [place for place, column in enumerate(columns) if column.categories is not None]
+    return [place for place, column in enumerate(columns) if column.kind == "category"]
 
 
 def category_codes(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
@@ -36,19 +40,51 @@ def category_codes(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
 def learn_coding(table: Table, name: str, as_categories: bool) -> tuple[Column, np.ndarray]:
     """How the column is coded, and its values so coded."""
     try:
-        numbers = None if as_categories else table.numbers(name)
+        if not as_categories and (numbers := table.numbers(name)) is not None:
+            return Column(name), numbers.values.clip(-_LARGEST, _LARGEST)
+        if not as_categories and (dates := _dates(table, name)) is not None:
+            return Column(name, "date", day_first=dates[0]), dates[1]
     except InputError as error:
         raise InputError(str(error), "category", "drop") from error
-    if numbers is not None:
-        return Column(name), numbers.values.clip(-_LARGEST, _LARGEST)
     codes, categories = category_codes(table.columns[name])
-    return Column(name, categories, bool(np.isnan(codes).any())), codes
+    return Column(name, "category", categories, bool(np.isnan(codes).any())), codes
+
+
+def _dates(
+    table: Table, name: str, day_first: bool | None = None
+) -> tuple[bool | None, np.ndarray] | None:
+    """How the dates are written, and their days; None if the column holds anything else.
+
+    `day_first` decides only where the dates themselves do not.
+    """
+    cells = without_missing(table.columns[name].cast(pa.string())).dictionary_encode()
+    spellings = cells.dictionary.to_pylist()
+    readings = date_readings(spellings) if look_like_dates(spellings) else {}
+    if not readings:
+        return None
+    if day_first not in readings:
+        day_first, *others = readings
+        if others and not np.array_equal(readings[day_first], readings[others[0]]):
+            raise ambiguous_dates(name, spellings[-1])
+    return day_first, np.asarray(pa.array(readings[day_first]).take(cells.indices))
 
 
 def apply_coding(column: Column, table: Table, name: str) -> tuple[np.ndarray, int]:
     """The coded values of the table's column `name`, and how many rows hold a new category."""
-    if column.categories is None:
-        return _as_numbers(table, name).clip(-_LARGEST, _LARGEST), 0
+    if column.kind == "category":
+        return _known_categories(column, table, name)
+    if column.kind == "date" and (dates := _dates(table, name, column.day_first)) is not None:
+        return dates[1], 0
+    numbers = table.numbers(name)
+    if numbers is not None and (column.kind == "number" or np.isnan(numbers.values).all()):
+        return numbers.values.clip(-_LARGEST, _LARGEST), 0
+    cells = without_missing(table.columns[name].cast(pa.string())).drop_null().unique().to_pylist()
+    fits = is_number if column.kind == "number" else lambda cell: look_like_dates([cell])
+    odd = next((cell for cell in cells if not fits(cell)), cells[0])
+    raise InputError(f"Column {name!r} held {column.kind}s in training, but here holds {odd!r}.")
+
+
+def _known_categories(column: Column, table: Table, name: str) -> tuple[np.ndarray, int]:
     places, spellings = category_codes(table.columns[name])
     codes = {category: code for code, category in enumerate(column.categories)}
     alike = {_as_pandas_reads(category): code for category, code in reversed(codes.items())}
@@ -61,14 +97,6 @@ def apply_coding(column: Column, table: Table, name: str) -> tuple[np.ndarray, i
     return values, int(np.append(is_new, False)[places].sum())
 
 
-def _as_numbers(table: Table, name: str) -> np.ndarray:
-    if (numbers := table.numbers(name)) is not None:
-        return numbers.values
-    cells = table.columns[name].drop_null().unique().to_pylist()
-    text = next((cell for cell in cells if re.search(r"[^\W\d]", cell)), cells[0])
-    raise InputError(f"Column {name!r} held numbers in training, but here holds text: {text!r}.")
-
-
 def _as_pandas_reads(category: str) -> str:
     """A table can be trained on as a file and scored as a DataFrame, which respells some cells.
 
@@ -77,6 +105,8 @@ def _as_pandas_reads(category: str) -> str:
     """
     if category in (*MISSING, "nan"):
         return ""
+    if category in ("false", "true"):
+        return "1" if category == "true" else "0"
     if number := re.fullmatch(r"0*(\d+(?:\.\d*[1-9])?)\.?0*", category):
         return number[1]
     return re.sub(r"( 00:00:00)?(\.0+)?$", "", category)

@@ -129,8 +129,10 @@ def load_dataset(path_or_frame: object, options: TableOptions, seed: int) -> Dat
         "rows": table.rows,
         "label": label,
         "classes": labels.classes,
+        "merged_spellings": labels.merged_spellings,
         "features": kept,
-        "categories": [column.name for column in columns if column.categories is not None],
+        "categories": [column.name for column in columns if column.kind == "category"],
+        "dates": [column.name for column in columns if column.kind == "date"],
         "dropped": sorted(dropped),
         "identifiers": sorted(set(names) - set(kept)),
         "split": split.method,
@@ -176,10 +178,7 @@ def _features(
     features = np.empty((len(order), len(names)), np.float32)
     for name in names:
         column, values = learn_coding(table, name, name in forced)
-        if (
-            name in forced
-            or len(column.categories or ()) <= _DISTINCT_IN_AN_IDENTIFIER * table.rows
-        ):
+        if name in forced or len(column.categories) <= _DISTINCT_IN_AN_IDENTIFIER * table.rows:
             features[:, len(columns)] = values[order]
             columns.append(column)
     if not columns:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError, listed
@@ -18,6 +19,7 @@ class Labels:
     task: str
     values: np.ndarray  # an index into `classes`, or the number to predict
     classes: list[str]  # none for regression; the negative and then the positive if binary
+    merged_spellings: list[str]  # a few that count as the same class as another
 
     @property
     def strata(self) -> np.ndarray:
@@ -34,6 +36,13 @@ def read_labels(table: Table, name: str, task: str | None, positive: str | None)
     if task not in (None, *TASKS):
         raise InputError(f"The task is one of {listed(list(TASKS))}, not {task!r}.", "task")
     numbers = table.numbers(name)
+    if (
+        task == "multiclass"
+        and numbers is not None
+        and (numbers.values % 1 > 0).any()
+        and numbers.present.all()
+    ):
+        numbers = None  # codes, in which 1.1 is not 1.10
     cells = table.columns[name] if numbers is None else pa.array(numbers.values, from_pandas=True)
     codes, classes = category_codes(cells)
     if len(empty := np.flatnonzero(~np.isfinite(codes if numbers is None else numbers.values))):
@@ -51,7 +60,7 @@ def read_labels(table: Table, name: str, task: str | None, positive: str | None)
     if task == "regression":
         if numbers is None:
             raise InputError(f"{holds}, and regression needs numbers.", "task")
-        return Labels(task, numbers.values.astype(np.float32), [])
+        return Labels(task, numbers.values.astype(np.float32), [], [])
     if len(classes) > (most := 2 if task == "binary" else MOST_CLASSES):
         raise InputError(f"{holds}, and a {task} task takes {most} at most.", "task")
 
@@ -60,7 +69,10 @@ def read_labels(table: Table, name: str, task: str | None, positive: str | None)
         chosen = _positive_class(classes, np.bincount(codes.astype(int)), positive)
         ordered.sort(key=lambda label: label == chosen)
     places = np.array([ordered.index(label) for label in classes], np.int8)
-    return Labels(task, places[codes.astype(int)], ordered)
+    spellings = cells.unique()
+    is_merged = pd.Series(category_codes(spellings)[0]).duplicated(keep=False).to_numpy()
+    merged = sorted(map(str, spellings.filter(is_merged).to_pylist()), key=str.lower)[:6]
+    return Labels(task, places[codes.astype(int)], ordered, merged)
 
 
 def _plain_task(distinct: int, numbers: np.ndarray | None) -> str | None:

@@ -9,6 +9,7 @@ import re
 import zlib
 from abc import ABC, abstractmethod
 from collections import Counter
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,8 @@ class Source(ABC):
         return alike[0] if len(alike) == 1 else None
 
     def find(self, name: object, setting: str) -> str:
+        if not isinstance(name, str | Integral):
+            raise InputError(f"{setting} is the name of a column of the table, not its values.")
         if (column := self.match(name)) is None:
             columns = listed(self.names, most=50)
             raise InputError(f"The table has no column {name!r}. It has {columns}.", setting)
@@ -72,7 +75,8 @@ class Source(ABC):
             return [truths[str(cell).lower()] for cell in cells]
         is_plain = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?").fullmatch
         if all(is_plain(str(cell)) for cell in cells):
-            return [json.loads(str(cell)) for cell in cells]
+            numbers = [json.loads(str(cell)) for cell in cells]
+            return numbers if len(set(numbers)) == len(cells) else cells
         return cells
 
 
@@ -120,7 +124,7 @@ class _Frame(Source):
         return Table({name: self._cells(self._frame[name]) for name in names})
 
     def _cells(self, column: pd.Series) -> pa.Array:
-        if not (pd.api.types.is_integer_dtype(column) or pd.api.types.is_float_dtype(column)):
+        if column.dtype.kind not in "iufm":  # whole numbers, floats and durations
             column = column.astype("string")  # Arrow refuses a column that mixes types
         return _typed(pa.table({"cells": pa.array(column, from_pandas=True)})["cells"])
 
@@ -167,6 +171,8 @@ def _check_cells(cells: int) -> None:
 def _typed(cells: pa.ChunkedArray) -> pa.Array:
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         return cells.combine_chunks()
+    if pa.types.is_duration(cells.type):
+        return pa.array(cells.to_numpy() / np.timedelta64(1, "s"), from_pandas=True)
     if pa.types.is_dictionary(cells.type):
         chunks = [_shortened(chunk.dictionary).take(chunk.indices) for chunk in cells.chunks]
         cells = pa.chunked_array(chunks, pa.string())

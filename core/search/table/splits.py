@@ -1,12 +1,13 @@
 """Which rows train, validate and test."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...errors import InputError, listed
+from ...files.dates import ambiguous_dates, date_readings
 from ...files.tables import Table
 from ...phrases import counted
 from .coding import category_codes
@@ -110,30 +111,15 @@ def _cut(rows: np.ndarray, places: np.ndarray, cuts: list[int]) -> list[np.ndarr
 
 def _date_ranks(table: Table, name: str) -> np.ndarray:
     """Each row's place in time. Dates must fall in one order whichever way they can be read."""
-    cells = table.columns[name].to_pandas()
-    spellings = cells.dropna().unique().tolist()
-    year_first = all(re.match(r"\d{4}", spelling) for spelling in spellings)
-    readings = []
-    for day_first in [False] if year_first else [False, True]:
-        dates = pd.to_datetime(
-            pd.Series(spellings), format="mixed", dayfirst=day_first, errors="coerce", utc=True
-        )
-        # pandas swaps day and month where only that makes a date, which rules this reading out.
-        leading = [re.match(r"(\d\d?)[-/.]\d\d?[-/.]", spelling) for spelling in spellings]
-        meant = dates.dt.day if day_first else dates.dt.month
-        swapped = any(m and int(m[1]) != part for m, part in zip(leading, meant, strict=True))
-        if dates.notna().all() and not swapped and (dates.dt.year > 1000).all():
-            readings.append(dates.rank(method="dense"))
-    if not readings:
+    cells = table.columns[name].dictionary_encode()
+    spellings = cells.dictionary.to_pylist()
+    orders = [np.unique(days, return_inverse=True)[1] for days in date_readings(spellings).values()]
+    if not orders:
         found = listed(spellings, 3)
         raise InputError(f"A split needs numbers or dates; {name!r} holds {found}.", "split_by")
-    if not readings[0].equals(readings[-1]):
-        raise InputError(
-            f"The dates in {name!r}, such as {spellings[-1]!r}, could be day first or month first. "
-            "Write them as YYYY-MM-DD."
-        )
-    ranks: np.ndarray = cells.map(dict(zip(spellings, readings[0], strict=True))).to_numpy(float)
-    return ranks
+    if not np.array_equal(orders[0], orders[-1]):
+        raise ambiguous_dates(name, spellings[-1])
+    return np.asarray(pa.array(orders[0], pa.float64()).take(cells.indices))
 
 
 def check_sizes(partition: Partition, labels: Labels) -> None:
@@ -150,5 +136,6 @@ def check_sizes(partition: Partition, labels: Labels) -> None:
         if counts.min() < FEWEST_OF_A_CLASS:
             raise InputError(
                 f"Too few {kinds[counts.argmin()]} for the split: the {part} set would have "
-                f"{counts.min()}, and needs at least {FEWEST_OF_A_CLASS}."
+                f"{counts.min()}, and needs at least {FEWEST_OF_A_CLASS}. Add such rows, or "
+                "merge or remove that class."
             )
