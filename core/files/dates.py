@@ -12,7 +12,7 @@ _DATE = re.compile(
     r"|\d\d?[ -][a-z]{3,9}[ -]\d{4}|[a-z]{3,9} \d\d?,? \d{4})([ t]\d\d?:.*)?",
     re.IGNORECASE,
 )
-_LEADING_NUMBER = r"^(\d\d?)[-/.]\d\d?[-/.]"
+_YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.]"
 
 
 def look_like_dates(spellings: list[str]) -> bool:
@@ -27,15 +27,25 @@ def date_readings(spellings: list[str]) -> dict[bool | None, np.ndarray]:
     ({False: array([31.]), True: array([1.])}, {None: array([1.5])})
     """
     cells = pd.Series(spellings, dtype="string").str.upper()
-    leading = cells.str.extract(_LEADING_NUMBER)[0].astype(float)
+    first, second = cells.str.extract(_YEAR_LAST).astype(float).to_numpy().T
+    months: dict[bool | None, np.ndarray]
+    months = {False: first, True: second} if (first >= 0).any() else {None: first}
     readings: dict[bool | None, np.ndarray] = {}
-    for day_first in (False, True) if leading.notna().any() else (None,):
+    for day_first, month in months.items():
+        if (month > 12).any():  # pandas would swap day and month in just those dates
+            continue
+        # With the year first, pandas reads them ten times as fast.
+        year_first = r"\3-\2-\1" if day_first else r"\3-\1-\2"
+        reordered = cells.str.replace(_YEAR_LAST + r"(\d{4})", year_first, regex=True)
+        is_reordered = reordered.str.match(r"\d{4}").all()
         dates = pd.to_datetime(
-            cells, format="mixed", dayfirst=bool(day_first), errors="coerce", utc=True
+            reordered if is_reordered else cells,
+            format="mixed",
+            dayfirst=bool(day_first) and not is_reordered,
+            errors="coerce",
+            utc=True,
         )
-        # pandas swaps day and month where only that makes a date, which rules this reading out.
-        swapped = leading.notna() & (leading != (dates.dt.day if day_first else dates.dt.month))
-        if dates.notna().all() and not swapped.any() and (dates.dt.year > 1000).all():
+        if dates.notna().all() and (dates.dt.year > 1000).all():
             naive = dates.dt.tz_localize(None).to_numpy("datetime64[us]")
             readings[day_first] = (naive - np.datetime64("1970")) / np.timedelta64(1, "D")
     return readings

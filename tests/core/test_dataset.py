@@ -52,7 +52,9 @@ def test_split_by_month_as_the_article_does(load):
     assert len(loaded.description["features"]) == 30 and len(loaded.categorical) == 5
 
 
-@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"])
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d/%m/%y", "%d %b %Y"]
+)
 def test_split_by_dates(load, spelling):
     table = small_table()
     dates = pd.to_datetime(["2023-11-25", "2023-12-03", "2024-01-09", "2024-02-01", "2024-03-02"])
@@ -186,6 +188,12 @@ def test_the_task_follows_from_the_label(load, label, given, task, classes):
         assert [classes[code] for code in loaded.test.labels] == list(truth)
     else:
         np.testing.assert_allclose(loaded.test.labels, truth, rtol=1e-6)
+
+
+def test_whole_numbers_with_more_values_than_classes_may_have_are_amounts(load):
+    assert load(small_table().assign(price=np.arange(900) % 101), "price").task == "regression"
+    with pytest.raises(InputError, match="classes or amounts"):
+        load(small_table().assign(price=np.arange(900) % 100), "price")
 
 
 def test_long_repeated_text_is_never_unpacked(tmp_path):

@@ -113,7 +113,8 @@ def dated_table():
 
 
 @pytest.mark.parametrize(
-    "spelling", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y", "%Y-%m-%dT%H:%M"]
+    "spelling",
+    ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%-d/%-m/%Y %-I:%M %p", "%d %b %Y", "%Y-%m-%dT%H:%M"],
 )
 def test_dates_are_numbers_however_they_are_written(spelling):
     table = dated_table()

@@ -28,9 +28,8 @@ def finish(search: Search, untuned: Trial, winner: Trial, pool: Executor) -> Mod
 
     def tested(trial: Trial) -> tuple[np.ndarray, bool]:
         refit = _refit(search, trial, dataset.test_start, deadline)
-        return learner.predict(
-            refit.booster, dataset.test.features, learner.threads
-        ), refit.cut_short
+        predictions = learner.predict(refit.booster, dataset.test.features, learner.threads)
+        return predictions, refit.cut_short
 
     # The longest refit goes first.
     saving = pool.submit(_refit, search, winner, len(dataset.rows), deadline)

@@ -9,6 +9,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from pandas.api.types import is_list_like
+
 from ...errors import InputError
 from ..learners import learner_class
 from ..learners.tunable import checked_space
@@ -97,8 +99,10 @@ def fit(
     return supervise(search_and_refit, search, progress)
 
 
-def _names(given: Names) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+def _names(given: Any) -> tuple[str, ...]:
+    if is_list_like(given):
+        return tuple(given)
+    return () if given is None else (given,)
 
 
 def _check_seconds(seconds: object) -> None:

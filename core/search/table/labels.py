@@ -80,7 +80,8 @@ def _plain_task(distinct: int, numbers: np.ndarray | None) -> str | None:
         return "binary"
     if numbers is None:
         return "multiclass"
-    return "regression" if (numbers != numbers.round()).any() else None
+    are_amounts = distinct > MOST_CLASSES or (numbers != numbers.round()).any()
+    return "regression" if are_amounts else None
 
 
 def _positive_class(classes: list[str], counts: np.ndarray, asked: str | None) -> str:

@@ -32,7 +32,7 @@ def use_it(view: View) -> None:
     lab = how_to_run(is_local)
     st.subheader("Run it on your table", anchor=False)
     st.markdown(
-        "The first line scouts for a minute and saves the best model. The second scores new rows. "
+        "`fit` scouts for a minute and saves the best model, and `predict` scores new rows. "
         f"{lab.where}"
     )
     st.code(
