@@ -25,6 +25,7 @@ from core.search.spaces import Range, fitting_space
 from .tables import recording_and_table
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
+warnings.filterwarnings("ignore", ".*holds a new category")
 warnings.filterwarnings(
     "ignore", ".*eval_set.* is deprecated"
 )  # its successor takes no text labels
@@ -130,7 +131,12 @@ def shipped_tables():
         table = pd.DataFrame(dataset.rows.features)
         table = table.astype(dict.fromkeys(dataset.categorical, str))
         labels = dataset.rows.labels
-        yield name, table.assign(label=labels.astype(str) if dataset.classes else labels)
+        yield (
+            name,
+            table.assign(
+                label=np.char.add("class ", labels.astype(str)) if dataset.classes else labels
+            ),
+        )
 
 
 if __name__ == "__main__":

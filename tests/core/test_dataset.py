@@ -113,6 +113,8 @@ def test_a_data_frame_gives_what_its_file_gives(dataset):
         assert load_dataset(frame, TableOptions("bought"), 0).fingerprint() == dataset.fingerprint()
     declared = load_dataset(table.astype({"month": "category"}), TableOptions("bought"), 0)
     assert declared.description["categories"] == ["colour", "month"]
+    labelled = load_dataset(table.astype({"month": "category"}), TableOptions("month"), 0)
+    assert (labelled.task, labelled.classes) == ("multiclass", [0, 1, 2, 3, 4])
 
 
 def test_options(load):

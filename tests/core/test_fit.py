@@ -77,7 +77,7 @@ def test_the_defaults_are_stopped_refitted_and_scored_as_by_hand():
     assert (summary.best_round, summary.rounds, summary.folds) == (best, saved.num_trees(), 1)
     assert summary.test_loss == summary.untuned_test_loss == pytest.approx(expected)
     assert model.predict_proba(table)[:, 1] == pytest.approx(saved.predict(model.features(table)))
-    assert "Searching bought nothing: no trial beat LightGBM's defaults" in repr(model)
+    assert "Searching bought nothing: no trial clearly beat LightGBM's defaults" in repr(model)
 
 
 def test_a_winner_is_scored_beside_the_defaults_as_by_hand():

@@ -23,6 +23,7 @@ from .budget import Budget
 from .threads import lazy_map
 
 FEWEST_ROUNDS = 10  # of the defaults and of a refit, however short the time: fewer make no model
+_LEAST_LEAD = 0.005
 _FAILURES_TO_GIVE_UP = 10  # if no draw has trained by then
 
 
@@ -34,6 +35,15 @@ class Settings:
     patience: int | None  # None: scout
     max_rounds: int
     seed: int
+
+
+def choose_winner(untuned: Trial, best: Trial | None) -> Trial:
+    """The best of many trials is partly the luckiest, so a near tie goes to the defaults.
+
+    >>> [choose_winner(Trial({}, 2.0, 1), Trial({}, loss, 1)).loss for loss in (1.98, 1.995)]
+    [1.98, 2.0]
+    """
+    return best if best and best.loss < untuned.loss * (1 - _LEAST_LEAD) else untuned
 
 
 class Search:
@@ -60,7 +70,7 @@ class Search:
             raise InputError(f"The library cannot train on this table: {self._first_failure()}")
         if best and not best.rounds and self.failures:
             raise InputError(f"Every trial failed. The first said: {self.failures[0]}", "space")
-        return untuned, best if best and best.loss < untuned.loss else untuned
+        return untuned, choose_winner(untuned, best)
 
     def _first_failure(self) -> str:
         return self.failures[0] if self.failures else "its validation loss is not a number."

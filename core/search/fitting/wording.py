@@ -41,9 +41,9 @@ def report(summary: Summary) -> list[str]:
 def verdict(summary: Summary) -> str:
     defaults = f"{LIBRARIES[summary.library].title}'s defaults"
     if summary.kept_defaults and summary.untuned_cut_short:
-        return f"There was too little time to search, and no trial beat {defaults}."
+        return f"There was too little time to search, and no trial clearly beat {defaults}."
     if summary.kept_defaults:
-        return f"Searching bought nothing: no trial beat {defaults} on the validation rows."
+        return f"Searching bought nothing: no trial clearly beat {defaults} in validation."
     change = summary.test_loss / (summary.untuned_test_loss or 1) - 1
     comparison = (
         f"the winner's test {validation_name(summary.metric)} is {abs(change):.1%} "

@@ -114,14 +114,15 @@ def load_dataset(path_or_frame: object, options: TableOptions, seed: int) -> Dat
     group = None if options.group_by is None else source.find(options.group_by, "group_by")
     dropped = {source.find(name, "drop") for name in options.drop}
     forced = {source.find(name, "category") for name in options.categories}
+    forced.update(source.declared_categories)
     left_out = {label, time, group, *dropped, *source.row_indices}
     names = [name for name in source.names if name not in left_out]
 
     table = source.read([label, *names, *filter(None, [time, group])])
-    labels = read_labels(table, label, options.task, options.positive)
+    labels = read_labels(table, label, options.task, options.positive, label in forced)
     split = _split(table, labels, time, group, options.sample, seed)
     order = np.concatenate(split.parts)
-    columns, features = _features(table, names, {*forced, *source.declared_categories}, order)
+    columns, features = _features(table, names, forced, order)
     kept = [column.name for column in columns]
     description = {
         "file": source.file_name,

@@ -32,7 +32,9 @@ class Labels:
         return np.unique(self.values, return_index=True)[1]
 
 
-def read_labels(table: Table, name: str, task: str | None, positive: str | None) -> Labels:
+def read_labels(
+    table: Table, name: str, task: str | None, positive: str | None, is_category: bool
+) -> Labels:
     if task not in (None, *TASKS):
         raise InputError(f"The task is one of {listed(list(TASKS))}, not {task!r}.", "task")
     numbers = table.numbers(name)
@@ -52,7 +54,9 @@ def read_labels(table: Table, name: str, task: str | None, positive: str | None)
     if len(classes) == 1:
         raise InputError(f"The label {name!r} has only one class ({listed(classes)}).")
 
-    task = task or _plain_task(len(classes), None if numbers is None else numbers.values)
+    task = task or _plain_task(
+        len(classes), None if numbers is None or is_category else numbers.values
+    )
     if task is None:
         raise InputError(f"{holds}: whole numbers, so they may be classes or amounts.", "task")
     if positive is not None and task != "binary":
