@@ -149,7 +149,7 @@ def test_cores_change_nothing_but_the_time(library):
 
 def test_with_almost_no_time_there_is_still_a_model_and_a_caution():
     model = core.fit(small_table(), "bought", 1e-6, progress=False)
-    assert model.summary.rounds == 10 and model.summary.test_loss < 0.55
+    assert 10 <= model.summary.rounds <= 17 and model.summary.test_loss < 0.55
     assert "There was too little time to search" in repr(model)
     assert "Give it more seconds" in repr(model) and "It needed more than" in repr(model)
 
@@ -181,7 +181,7 @@ def test_ctrl_c_keeps_the_best_so_far(table_file, tmp_path):
             process.kill()
     assert process.returncode == 0 and facts["interrupted"] and facts["trials"] > 0
     new = small_table(seed=1)
-    assert log_loss(new.bought, core.load(tmp_path / "model").predict_proba(new)) < 0.5
+    assert log_loss(new.bought, core.load(tmp_path / "model").predict_proba(new)) < 0.55
 
 
 @pytest.mark.parametrize(

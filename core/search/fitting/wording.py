@@ -49,10 +49,11 @@ def verdict(summary: Summary) -> str:
         f"the winner's test {validation_name(summary.metric)} is {abs(change):.1%} "
         f"{'lower' if change < 0 else 'higher'} than that of {defaults}"
     )
+    nothing = "nothing worth having" if change < 0 else "nothing"
     return {
         "better": f"Searching helped: {comparison}.",
         "unsure": f"Searching may have helped: {comparison}, but that could be chance.",
-        "nothing": f"Searching bought nothing{' worth having' * (change < 0)}: {comparison}.",
+        "nothing": f"Searching bought {nothing}: {comparison}.",
         "worse": f"Searching bought nothing, and did harm: {comparison}.",
     }[summary.verdict]
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError, listed
+from ...files.numbers import Numbers
 from ...files.tables import Table
 from ..metrics import TASKS
 from .coding import category_codes
@@ -38,13 +39,8 @@ def read_labels(
     if task not in (None, *TASKS):
         raise InputError(f"The task is one of {listed(list(TASKS))}, not {task!r}.", "task")
     numbers = table.numbers(name)
-    if (
-        task == "multiclass"
-        and numbers is not None
-        and (numbers.values % 1 > 0).any()
-        and numbers.present.all()
-    ):
-        numbers = None  # codes, in which 1.1 is not 1.10
+    if task == "multiclass" and numbers is not None and _are_dotted_codes(numbers):
+        numbers = None
     cells = table.columns[name] if numbers is None else pa.array(numbers.values, from_pandas=True)
     codes, classes = category_codes(cells)
     if len(empty := np.flatnonzero(~np.isfinite(codes if numbers is None else numbers.values))):
@@ -73,10 +69,18 @@ def read_labels(
         chosen = _positive_class(classes, np.bincount(codes.astype(int)), positive)
         ordered.sort(key=lambda label: label == chosen)
     places = np.array([ordered.index(label) for label in classes], np.int8)
+    return Labels(task, places[codes.astype(int)], ordered, _merged_spellings(cells))
+
+
+def _are_dotted_codes(numbers: Numbers) -> bool:
+    """As classes, 1.1 and 1.10 differ."""
+    return bool(numbers.present.all() and (numbers.values % 1 > 0).any())
+
+
+def _merged_spellings(cells: pa.Array) -> list[str]:
     spellings = cells.unique()
     is_merged = pd.Series(category_codes(spellings)[0]).duplicated(keep=False).to_numpy()
-    merged = sorted(map(str, spellings.filter(is_merged).to_pylist()), key=str.lower)[:6]
-    return Labels(task, places[codes.astype(int)], ordered, merged)
+    return sorted(map(str, spellings.filter(is_merged).to_pylist()), key=str.lower)[:6]
 
 
 def _plain_task(distinct: int, numbers: np.ndarray | None) -> str | None:
