@@ -29,8 +29,7 @@ def spell_out_unprintable_letters() -> None:
 
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    letters = error.object[error.start : error.end].replace("±", "+/-")
-    plain = letters.translate(str.maketrans("×−–", "x--"))
+    plain = error.object[error.start : error.end].translate(str.maketrans("×−–", "x--"))
     return plain.encode("ascii", "backslashreplace").decode(), error.end
 
 
@@ -50,7 +49,7 @@ def exit_code(error: BaseException) -> int:
         raise error
     settings = error.settings if isinstance(error, InputError) else ()
     flags = " or ".join(f"--{name.replace('_', '-')}" for name in settings)
-    print(f"error: {printable(str(error))}{flags and f' See {flags}.'}", file=sys.stderr)
+    print(f"error: {printable(str(error))}{f' See {flags}.' if flags else ''}", file=sys.stderr)
     return 2
 
 
