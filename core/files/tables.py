@@ -64,7 +64,8 @@ def read_delimited(text: str) -> Table:
     header = head[top] if _is_header(head[top:]) else (None,) * len(columns)
     last = [column[-1].as_py() for column in columns]
     footer = len(columns) > 1 and _extent(last) == 1 and not _is_value(last[0])
-    footer = footer and pc.index(columns[0], last[0]).as_py() == len(columns[0]) - 1  # no category
+    # Text that also stands higher in its column is a category, and so makes a row.
+    footer = footer and pc.index(columns[0], last[0]).as_py() == len(columns[0]) - 1
     filled = np.flatnonzero(is_filled)[top : len(columns[0]) - footer]
     # Filtered, not sliced: older Arrow versions garble sliced text in `if_else`.
     rows = np.arange(len(columns[0]))

@@ -13,6 +13,7 @@ import numpy as np
 from ..errors import InputError, listed
 
 FALSE_POSITIVE_RATE = 0.05
+_RESAMPLES = 30
 _LEAST_PROBABILITY = 1e-15  # as LightGBM clips it
 
 
@@ -118,10 +119,10 @@ def scored_metrics(task: str, watched: str) -> list[str]:
     return list(dict.fromkeys([watched, *TASKS[task].reported]))
 
 
-def resampled_rows(labels: np.ndarray, by_class: bool, times: int = 30) -> Iterator[np.ndarray]:
+def resampled_rows(labels: np.ndarray, by_class: bool) -> Iterator[np.ndarray]:
     """Other test sets like this one. A score's spread over them is its standard error."""
     rng = np.random.default_rng(0)
     strata = labels if by_class else np.zeros(len(labels))
     groups = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
-    for _ in range(times):
+    for _ in range(_RESAMPLES):
         yield np.concatenate([rng.choice(group, len(group)) for group in groups])

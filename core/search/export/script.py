@@ -45,17 +45,17 @@ def search_script(
     with_reading: bool = True,
 ) -> str:
     """A recording's text enters the code only as the `repr` of a string."""
-    settings = {"SEARCH": _search(about, strategy, library or about.library, task or about.task)}
-    lines = [_assignment("SEARCH", settings["SEARCH"])]
+    search = _search(about, strategy, library or about.library, task or about.task)
+    lines, names = [_assignment("SEARCH", search)], "SEARCH"
     if with_reading and (reading := _reading(about)):
         columns = _texts(about.metadata["table"].get("features"))[:3]
-        settings |= {"READING": reading, "COLUMNS": columns}
         lines += [
             _READING_COMMENT,
             _assignment("READING", reading),
             _assignment("COLUMNS", columns),
         ]
-    return _SCRIPT.format(settings="\n".join(lines), names=", ".join(settings))
+        names += ", READING, COLUMNS"
+    return _SCRIPT.format(settings="\n".join(lines), names=names)
 
 
 def _assignment(name: str, value: object) -> str:
@@ -67,9 +67,8 @@ def _search(about: About, strategy: Scouting | Stopping, library: str, task: str
     search: dict[str, Any] = {"library": library, "task": task}
     if task == about.task and about.metric != watched_metric(task, None):
         search["metric"] = about.metric
-    if (library, task) == (about.library, about.task) and about.space != default_space(
-        library, task
-    ):
+    is_as_recorded = (library, task) == (about.library, about.task)
+    if is_as_recorded and about.space != default_space(library, task):
         search["space"] = space_as_json(about.space)
     if isinstance(strategy, Stopping):
         search["patience"] = strategy.patience

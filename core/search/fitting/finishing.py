@@ -10,7 +10,7 @@ import numpy as np
 from ..refitting import refit_rounds
 from ..scouting import Trial
 from .model import Model
-from .search import FEWEST_ROUNDS, Search
+from .search import FEWEST_ROUNDS, RunningSearch
 from .summary import Summary, score_on_test
 
 
@@ -21,7 +21,7 @@ class _Refit:
     cut_short: bool
 
 
-def finish(search: Search, untuned: Trial, winner: Trial, pool: Executor) -> Model:
+def finish(search: RunningSearch, untuned: Trial, winner: Trial, pool: Executor) -> Model:
     """The test rows choose nothing. The saved model learns from them, but is never scored."""
     learner, dataset, budget = search.learner, search.learner.dataset, search.budget
     search.is_refitting, deadline = True, budget.refit_deadline()
@@ -62,7 +62,7 @@ def finish(search: Search, untuned: Trial, winner: Trial, pool: Executor) -> Mod
     return Model(saved.booster, dataset.columns, dataset.decimal_comma, dataset.classes, summary)
 
 
-def _refit(search: Search, trial: Trial, rows: int, deadline: float) -> _Refit:
+def _refit(search: RunningSearch, trial: Trial, rows: int, deadline: float) -> _Refit:
     """On so many of the dataset's first rows."""
     dataset, budget = search.learner.dataset, search.budget
     planned = min(refit_rounds(trial.rounds, len(dataset.train), rows), search.settings.max_rounds)

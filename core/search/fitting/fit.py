@@ -22,7 +22,7 @@ from .budget import Budget
 from .finishing import finish
 from .model import Model
 from .progress import supervise
-from .search import Search, Settings
+from .search import RunningSearch, Settings
 from .threads import share_cores
 
 # On a small table, the best of many trials on one validation set is mostly the luckiest. So they
@@ -90,7 +90,9 @@ def fit(
     budget = Budget(seconds, started, dataset.description["split_rows"], workers)
     is_small = len(dataset.rows) <= min(_SMALL_TABLE, _ROWS_A_SECOND * seconds)
     folds = [dataset, *(dataset.other_folds() if is_small else [])]
-    search = Search([learner_type(fold, fixed, seed, threads) for fold in folds], settings, budget)
+    search = RunningSearch(
+        [learner_type(fold, fixed, seed, threads) for fold in folds], settings, budget
+    )
 
     def search_and_refit() -> Model:
         with ThreadPoolExecutor(workers) as pool:

@@ -94,21 +94,19 @@ class Model:
 
     def _coded(self, path_or_frame: Any) -> tuple[np.ndarray, Remarks]:
         source = open_table(path_or_frame)
-        names = [source.match(column.name) for column in self.columns]
-        if missing := [
-            column.name for column, name in zip(self.columns, names, strict=True) if not name
-        ]:
+        names = [source.match(column.name) or column.name for column in self.columns]
+        if missing := [name for name in names if name not in source.names]:
             raise InputError(
                 f"The table lacks {listed(missing)}, which the model needs. "
                 f"It has {listed(source.names)}."
             )
-        table = source.read(list(filter(None, names)))
+        table = source.read(names)
         if table.decimal_comma is None and table.separator not in (",", None):
             # A few rows may not settle what 1.241 means, but the training file did.
             table = replace(table, decimal_comma=self.decimal_comma)
         features = np.empty((table.rows, len(names)), np.float32)
         new_categories = {}
-        for place, (column, name) in enumerate(zip(self.columns, filter(None, names), strict=True)):
+        for place, (column, name) in enumerate(zip(self.columns, names, strict=True)):
             features[:, place], new_rows = apply_coding(column, table, name)
             if new_rows:
                 new_categories[column.name] = new_rows

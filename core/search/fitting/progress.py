@@ -11,10 +11,10 @@ from ...phrases import printable
 from ..wording import describe_table
 from . import wording as say
 from .model import Model
-from .search import Search
+from .search import RunningSearch
 
 
-def supervise(work: Callable[[], Model], search: Search, shows_progress: bool) -> Model:
+def supervise(work: Callable[[], Model], search: RunningSearch, shows_progress: bool) -> Model:
     """The first Ctrl-C ends the search and lets the refit follow. The second gives up."""
     budget, dataset = search.budget, search.learner.dataset
     if shows_progress:
@@ -39,7 +39,7 @@ def supervise(work: Callable[[], Model], search: Search, shows_progress: bool) -
             budget.interrupted = budget.abandoned = True
 
 
-def _watch(running: Future[Model], search: Search, bar: Any) -> None:
+def _watch(running: Future[Model], search: RunningSearch, bar: Any) -> None:
     budget, seconds_between = search.budget, 0.2 if sys.stderr.isatty() else 1
     while not running.done():
         bar.n = min(budget.elapsed(), 0.99 * budget.seconds)

@@ -46,7 +46,7 @@ def choose_winner(untuned: Trial, best: Trial | None) -> Trial:
     return best if best and best.loss < untuned.loss * (1 - _LEAST_LEAD) else untuned
 
 
-class Search:
+class RunningSearch:
     def __init__(self, folds: list[Learner], settings: Settings, budget: Budget) -> None:
         """The first of `folds` is the split itself."""
         self.folds, self.learner, self.settings, self.budget = folds, folds[0], settings, budget

@@ -25,10 +25,6 @@ class Column:
     day_first: bool | None = None  # how its dates were written; None if year first, or in words
 
 
-def categorical_places(columns: list[Column]) -> list[int]:
-    return [place for place, column in enumerate(columns) if column.kind == "category"]
-
-
 def category_codes(cells: pa.Array) -> tuple[np.ndarray, list[str]]:
     """Categories numbered by first appearance, whatever their letter case; NaN where empty."""
     typed = cells.cast(pa.string()).dictionary_encode()

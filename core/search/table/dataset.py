@@ -8,7 +8,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...files.tables import Table
-from .coding import Column, categorical_places, learn_coding
+from .coding import Column, learn_coding
 from .labels import Labels, read_labels
 from .source import open_table
 from .splits import (
@@ -82,7 +82,7 @@ class Dataset:
 
     @property
     def categorical(self) -> list[int]:
-        return categorical_places(self.columns)
+        return [place for place, column in enumerate(self.columns) if column.kind == "category"]
 
     def other_folds(self) -> list["Dataset"]:
         """The same rows, with each third of the training rows validating in turn."""
