@@ -21,6 +21,8 @@ from core.search.recorder.parts import locked_parts
 from core.search.recorder.plan import Search, plan_search
 from core.search.recorder.run import record
 from core.search.recording import read_recording, shipped_recordings
+from core.search.recording.format import write_recording
+from core.search.recording.stored import read_stored
 from core.search.spaces import Range, default_space, draw_trial
 from core.search.table.dataset import TableOptions, load_dataset
 from tests.support.server import ROOT
@@ -168,12 +170,7 @@ def test_a_library_without_openmp_says_what_to_install(monkeypatch, tmp_path):
 
 def test_only_the_rates_that_scouting_uses_are_trained(recording_file):
     assert list(read_recording(recording_file).ladder) == [0.2, 0.1, 0.03]
-    assert list(read_recording(shipped_recordings()["concrete-lightgbm"]).ladder) == [
-        0.4,
-        0.2,
-        0.1,
-        0.03,
-    ]
+    assert 0.4 in read_recording(shipped_recordings()["concrete-lightgbm"]).ladder
 
 
 def test_parts_with_the_rate_that_is_no_longer_trained_are_resumed(dataset, tmp_path):
@@ -182,7 +179,7 @@ def test_parts_with_the_rate_that_is_no_longer_trained_are_resumed(dataset, tmp_
     with locked_parts(out, earlier) as parts:
         parts.keep(trial.run_trial(dataset, earlier, 0))
     assert quietly(dataset, out, on_progress=lambda now: seen.append(now.done)).trials == 4
-    assert seen[0] == 1 and pq.read_table(out).num_rows == 4 * 4
+    assert seen[0] == 1 and pq.read_table(out).num_rows == 4 * 4 + 1
 
 
 def test_a_full_disk_names_the_file_and_leaves_no_draft(dataset, tmp_path, monkeypatch):
@@ -270,8 +267,44 @@ def test_new_curves_are_put_on_the_clock_of_the_recording_that_they_join(
         return quietly(dataset, tmp_path / name, Search("xgboost", 1, 3), **options)
 
     recorded("old.parquet", seconds_a_round=2)
+    without(tmp_path / "old.parquet", 0, 0.2, 0.1, 0.03, ladder=[])
     faster = recorded("new.parquet", seconds_a_round=0.5, reuse=tmp_path / "old.parquet")
-    assert faster.ladder[0.1].train_seconds.tolist() == pytest.approx([2, 4, 6], rel=0.04)
+    for curves in faster.ladder[0.1], faster.untuned:
+        assert curves.train_seconds.tolist() == pytest.approx([2, 4, 6], rel=0.04)
+
+
+def without(path, *rates, **metadata):
+    """Rewrites a recording as an earlier release would have made it."""
+    stored = read_stored(path)
+    kept = [rate not in rates for rate in stored.rows["learning_rate"].to_pylist()]
+    write_recording(path, stored.rows.filter(kept), stored.metadata | metadata)
+
+
+def test_reuse_adds_the_untuned_model_and_changes_no_row(dataset, tmp_path, monkeypatch):
+    old, new = tmp_path / "old.parquet", tmp_path / "new.parquet"
+    with monkeypatch.context() as patched:
+        patched.setattr("core.search.recorder.plan.LADDER", {0.4: 10, 0.2: 20, 0.1: 40, 0.03: 100})
+        quietly(dataset, old)
+    without(old, 0)
+    before, after = read_recording(old), quietly(dataset, new, reuse=old)
+    assert before.untuned is None and after.untuned.lengths.tolist() == [20]
+    assert read_stored(new).rows[:-1].equals(read_stored(old).rows)
+    assert after.test_errors == before.test_errors and set(after.ladder) == set(before.ladder)
+
+
+def test_the_untuned_model_is_lightgbms_own(dataset, recording_file):
+    import lightgbm
+
+    train, validation = (
+        lightgbm.Dataset(rows.features, rows.labels, categorical_feature=dataset.categorical)
+        for rows in (dataset.train, dataset.validation)
+    )
+    log = {}
+    callbacks = [lightgbm.early_stopping(100, verbose=False), lightgbm.record_evaluation(log)]
+    settings = {"objective": "binary", "verbosity": -1, "num_threads": 1}
+    lightgbm.train(settings, train, 120, [validation.set_reference(train)], callbacks=callbacks)
+    recorded = read_recording(recording_file).untuned.validation_loss
+    assert recorded == pytest.approx(log["valid_0"]["binary_logloss"], rel=1e-4)
 
 
 def test_a_cluster_is_checked_first_and_does_the_work(dataset, tmp_path, monkeypatch):

@@ -113,6 +113,8 @@ def test_shipped_recordings_are_whole():
         assert (recording.trials, recording.rounds, about.metadata["seed"]) == (100, 4000, 0)
         assert "CC BY 4.0" in about.credit and len(about.metadata["table"]["sha256"]) == 64
         assert Replay(recording).can_run(RECOMMENDED) and min(recording.test_errors.values()) > 0
+        untuned = early_stop(recording.untuned.validation_loss, patience=100)
+        assert untuned.trained == recording.untuned.lengths.item() > 100
         space = default_space(about.library, about.task)
         for number, parameters in zip(recording.numbers, recording.parameters, strict=True):
             assert parameters == pytest.approx(draw_trial(space, 0, number - 1, 4000)[0])

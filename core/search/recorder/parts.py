@@ -66,7 +66,8 @@ class Parts:
             )
         rates = [None, *self._plan.ladder]
         rows = part.rows.filter([rate in rates for rate in part.rows["learning_rate"].to_pylist()])
-        return rows if set(rows["number"].to_pylist()) == {number} else None
+        is_whole = rows.num_rows == len(rates) or not rows["error"].null_count
+        return rows if is_whole and set(rows["number"].to_pylist()) == {number} else None
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import json
 import platform
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ import pyarrow as pa
 
 from ...errors import InputError, first_line
 from ..learners import Learner, learner_class
+from ..libraries import Parameters
 from ..metrics import METRICS
-from ..recording.format import SCHEMA
-from ..recording.rounding import compact
+from ..recording.format import SCHEMA, UNTUNED, UNTUNED_PATIENCE
+from ..recording.rounding import TIMES, compact
 from ..spaces import draw_trial
 from ..table.dataset import Dataset
 from .plan import Plan
@@ -27,42 +29,53 @@ _worker = threading.local()
 Row = dict[str, Any]
 
 
-def run_trial(dataset: Dataset, plan: Plan, number: int, earlier: Row | None = None) -> pa.Table:
+def run_trial(dataset: Dataset, plan: Plan, number: int, earlier: Sequence[Row] = ()) -> pa.Table:
     """The trial's rows: as drawn, then at each rate of the ladder. A refused one is kept too.
 
-    `earlier` is the first row from an older recording, which is then not trained again.
+    `earlier` holds its rows in an older recording, which are not trained again.
     """
-    trial = Trial(dataset, plan, number)
-    drawn = earlier or trial.curve(plan.max_rounds)
-    clock = trial.clock_of(earlier) if earlier and not earlier["error"] else 1.0
-    rungs = [] if drawn["error"] else plan.ladder.items()
-    rows = [trial.curve(plan.max_rounds, rate, patience, clock) for rate, patience in rungs]
-    maximize = METRICS[plan.metric].maximize
-    return pa.Table.from_pylist([compact(row, maximize) for row in (drawn, *rows)], SCHEMA)
+    trainer, rows = Trainer(dataset, plan), {row["learning_rate"]: row for row in earlier}
+    if not earlier:
+        rows[None] = trainer.stored(trainer.trial(number, plan.max_rounds))
+    lacking = [] if rows[None]["error"] else [rate for rate in plan.ladder if rate not in rows]
+    clock = trainer.clock_of([rows[None]]) if earlier and lacking else 1
+    for rate in lacking:
+        curve = trainer.trial(number, plan.max_rounds, rate, plan.ladder[rate])
+        rows[rate] = trainer.stored(curve, clock)
+    return pa.Table.from_pylist(list(rows.values()), SCHEMA)
+
+
+def run_untuned(dataset: Dataset, plan: Plan, earlier: Sequence[Row] = ()) -> pa.Table:
+    """The row of the library's defaults. `earlier` holds trials of an older recording."""
+    trainer = Trainer(dataset, plan)
+    clock = trainer.clock_of(earlier) if earlier else 1
+    return pa.Table.from_pylist([trainer.stored(trainer.untuned(), clock)], SCHEMA)
 
 
 @dataclass(frozen=True)
-class Trial:
+class Trainer:
     dataset: Dataset
     plan: Plan
-    number: int
 
-    def curve(
-        self, rounds: int, rate: float | None = None, patience: int | None = None, clock: float = 1
+    def trial(
+        self, number: int, rounds: int, rate: float | None = None, patience: int | None = None
     ) -> Row:
         plan = self.plan
-        parameters, tuned_rounds = draw_trial(plan.space, plan.seed, self.number, plan.max_rounds)
+        parameters, tuned_rounds = draw_trial(plan.space, plan.seed, number, plan.max_rounds)
         if rate:
             parameters["learning_rate"] = rate
-        row = {
-            "number": self.number,
-            "learning_rate": rate,
-            "parameters": json.dumps(parameters),
-            "tuned_rounds": tuned_rounds,
-            "processor": processor(),
-        }
+        names = {"number": number, "learning_rate": rate, "tuned_rounds": tuned_rounds}
+        return self._curve(parameters, rounds, patience) | names
+
+    def untuned(self) -> Row:
+        """The test set's error is judged on the trials alone, so this row gives none."""
+        curve = self._curve(self._learner().defaults(), self.plan.max_rounds, UNTUNED_PATIENCE)
+        return curve | {"learning_rate": UNTUNED, "test_errors": None}
+
+    def _curve(self, parameters: Parameters, rounds: int, patience: int | None) -> Row:
+        row = {"parameters": json.dumps(parameters), "processor": processor()}
         learner = self._learner()
-        log = RoundLog(self.dataset, plan.test_metrics, rounds, patience)
+        log = RoundLog(self.dataset, self.plan.test_metrics, rounds, patience)
         try:
             log_rounds(learner, parameters, log)
         except Exception as failure:
@@ -72,28 +85,35 @@ class Trial:
             "validation": log.validation,
             "test": list(np.array(log.test, np.float32).T),
             "test_errors": log.test_errors(),
-            "train_microseconds": _microseconds(log.train_seconds, clock),
-            "monitor_microseconds": _microseconds(log.monitor_seconds, clock),
+            "train_microseconds": np.multiply(log.train_seconds, 1e6),
+            "monitor_microseconds": np.multiply(log.monitor_seconds, 1e6),
             "adds_tree": log.adds_tree,
         }
 
-    def clock_of(self, earlier: Row) -> float:
-        """The older recording's seconds for one of ours, from training its first rounds again.
+    def stored(self, row: Row, clock: float = 1) -> Row:
+        """The row as the file holds it, with its times multiplied by `clock`."""
+        if row["error"] is not None:
+            return row
+        times = {name: np.rint(row[name] * clock) for name in TIMES}
+        return compact(row | times, METRICS[self.plan.metric].maximize)
+
+    def clock_of(self, earlier: Sequence[Row]) -> float:
+        """An older recording's seconds for one of ours, from training these trials' start again.
 
         New curves are stored on that clock, or a faster machine would flatter them.
         """
-        rounds = min(_RETIMED_ROUNDS, self.plan.max_rounds)
-        again = self.curve(rounds)
-        if again["error"] or not np.allclose(
-            again["validation"], earlier["validation"][:rounds], equal_nan=True
-        ):
-            raise InputError(f"Trial {self.number + 1} trains differently here.", "reuse")
+        rounds, repeated = min(_RETIMED_ROUNDS, self.plan.max_rounds), []
+        for row in earlier:
+            repeated.append(again := self.trial(row["number"], rounds))
+            if again["error"] or not np.allclose(
+                again["validation"], row["validation"][:rounds], equal_nan=True
+            ):
+                raise InputError(f"Trial {row['number'] + 1} trains differently here.", "reuse")
 
-        def time(row: Row) -> float:
-            parts = row["train_microseconds"][:rounds], row["monitor_microseconds"][:rounds]
-            return max(float(np.sum(parts)), 1)
+        def time(rows: Sequence[Row]) -> float:
+            return max(float(np.sum([row[name][:rounds] for row in rows for name in TIMES])), 1)
 
-        return time(earlier) / time(again)
+        return time(earlier) / time(repeated)
 
     def _learner(self) -> Learner:
         """Each worker thread bins the table once and keeps only the latest."""
@@ -104,10 +124,6 @@ class Trial:
             _worker.key = key
         learner: Learner = _worker.learner
         return learner
-
-
-def _microseconds(seconds: list[float], clock: float) -> np.ndarray:
-    return np.rint(np.multiply(seconds, 1e6 * clock)).astype(np.uint32)
 
 
 def processor() -> str:

@@ -81,6 +81,8 @@ class Recording:
     drawn: Curves
     ladder: dict[float, Curves]  # the same trials at other learning rates; empty in version 1
     test_errors: dict[str, float]  # the standard error of each test metric, for a good model
+    untuned: Curves | None  # one curve, with the library's defaults; older files have none
+    untuned_parameters: Parameters
 
     @property
     def trials(self) -> int:
@@ -88,6 +90,7 @@ class Recording:
 
     @property
     def bytes_held(self) -> int:
-        size = sum(curves.nbytes for curves in (self.drawn, *self.ladder.values()))
+        every = self.drawn, self.untuned, *self.ladder.values()
+        size = sum(curves.nbytes for curves in every if curves)
         # The index of a replay, and each trial's Python objects, come on top.
         return int(1.3 * size) + 5000 * self.trials + 3 * len(str(self.about.metadata))

@@ -17,10 +17,12 @@ MOST_TRIALS = 10_000
 
 # Each configuration is also trained at these learning rates, as far as this patience goes.
 LADDER = {0.2: 20, 0.1: 40, 0.03: 100}
+# One more curve has the library's own defaults. It is no trial, and has this in place of a rate.
+UNTUNED, UNTUNED_PATIENCE = 0.0, 100
 
 SCHEMA = pa.schema(
     {
-        "number": pa.int32(),
+        "number": pa.int32(),  # null for the untuned defaults
         "learning_rate": pa.float64(),  # a rate of the ladder; null for the trial as it was drawn
         "parameters": pa.string(),
         "tuned_rounds": pa.int32(),

@@ -14,7 +14,7 @@ from ..libraries import LIBRARIES
 from ..metrics import METRICS, scored_metrics, watched_metric
 from ..spaces import space_from_json
 from .contents import About, Curves, Recording, SplitRows
-from .format import MOST_MEGABYTES, MOST_ROUNDS
+from .format import MOST_MEGABYTES, MOST_ROUNDS, UNTUNED, UNTUNED_PATIENCE
 from .stored import Stored, damage_as_input_error, parse_metadata, parse_stored
 from .version1 import estimated_test_errors
 
@@ -85,6 +85,7 @@ def _recording(stored: Stored) -> Recording:
         if at_rate["number"] != drawn["number"]:
             raise ValueError("a trial lacks one of its learning rates")
         ladder[float(rung["learning_rate"])] = _curves(at_rate, about, int(rung["patience"]))
+    untuned = rows.filter(pc.and_(pc.equal(rows["learning_rate"], UNTUNED), trained))[:1]
     return Recording(
         about,
         drawn["number"].to_numpy().astype(int) + 1,
@@ -96,6 +97,8 @@ def _recording(stored: Stored) -> Recording:
         curves,
         ladder,
         _test_errors(rows.select(["validation", "test_errors"]).filter(trained), curves, about),
+        _curves(untuned, about, UNTUNED_PATIENCE) if untuned.num_rows else None,
+        dict(json.loads(untuned["parameters"][0].as_py())) if untuned.num_rows else {},
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...stopping import History, Rule
 
 VALIDATION_BITS, TEST_BITS, TIME_BITS = 18, 15, 5  # five digits, four and a half, and 2%
+TIMES = "train_microseconds", "monitor_microseconds"
 
 
 def _rounded(values: np.ndarray, bits: int, how: np.ufunc = np.rint) -> np.ndarray:
@@ -27,14 +28,11 @@ def rounded_validation(values: np.ndarray, maximize: bool) -> np.ndarray:
 
 def compact(row: dict[str, Any], maximize: bool) -> dict[str, Any]:
     """One curve's row of the recording."""
-    if row["error"] is not None:
-        return row
-    times = "train_microseconds", "monitor_microseconds"
     return row | {
         "validation": rounded_validation(np.array(row["validation"]), maximize),
         "test": list(_rounded(np.array(row["test"], np.float32), TEST_BITS)),
         **{
             name: _rounded(np.array(row[name], float), TIME_BITS).astype(np.uint32)
-            for name in times
+            for name in TIMES
         },
     }
