@@ -117,7 +117,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--budget", type=float, metavar="SECONDS", help="the CPU time that each search is given")
     add("--trials", type=_whole(1), metavar="N", help="the most that a search runs; default: all")
     add("--trees", type=_whole(1), metavar="N", help="the tuned search's largest tree count")
-    add("--pruning", choices=["gentle", "usual", "hard"], default="usual")
+    add("--pruning", choices=["gentle", "usual", "hard"], help="also report a search that prunes")
     add("--script", type=Path, metavar="FILE.py", help="write the recommended search as a script")
 
     add = command("advise", "Say what happened in a training log, and which patience to use.")

@@ -7,17 +7,15 @@ from typing import Any
 from tqdm import tqdm
 
 from ..phrases import printable
-from ..search import wording as say
-from ..search.compare import compare
-from ..search.decision import decide
 from ..search.learners import learner_class
 from ..search.recorder.plan import Search
 from ..search.recorder.run import Progress, record
 from ..search.replay import Replay
 from ..search.spaces import read_space
 from ..search.table.dataset import Dataset, TableOptions, load_dataset
+from ..search.wording import recording as say
 from .arguments import given
-from .compare import report
+from .compare import answer, report
 from .output import Report
 
 
@@ -49,8 +47,7 @@ def run(options: Namespace) -> Report:
             reuse=options.reuse,
             on_progress=_ProgressBar(dataset, stack),
         )
-    replay = Replay(recording)
-    compared = report(replay, compare(replay), decide(replay))
+    compared = report(answer(Replay(recording)))
     facts = {"out": str(options.out), "trials": search.trials, "table": dataset.description}
     lines = [say.recorded(str(options.out), recording), *say.failed_trials(recording)]
     return Report(compared.facts | facts, [*lines, "", *compared.lines])

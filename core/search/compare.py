@@ -4,20 +4,17 @@ Results are means over many orders of the trials, since one order is mostly luck
 """
 
 from dataclasses import dataclass
-from itertools import count
 from typing import Literal
 
 import numpy as np
 
 from ..errors import InputError
 from .metrics import METRICS
-from .replay import Replay, Searches, Stopping, Strategy, Tuning
+from .replay import Replay, Searches, Stopping, Strategy
 from .replay.strategies import ARTICLE_PATIENCE, named_strategies
 
 MOST_ORDERS = 200
 TOLERANCE = 0.001  # validation losses this close, as a share, count as equal
-_STEPS_A_DOUBLING = 3  # of a budget curve
-_DOUBLINGS_BEFORE_THE_USUAL_BUDGET = 6
 
 Verdict = Literal["better", "worse", "no difference that can be told"]
 
@@ -54,15 +51,15 @@ def mean_over_orders(
 def means_of(searches: Searches) -> Means:
     winners = searches.winners
     return Means(
-        _mean(searches.seconds),
-        _mean(searches.trials_begun),
-        _mean(winners.validation_loss),
-        {metric: _mean(scores) for metric, scores in winners.test.items()},
+        mean_of_usable(searches.seconds),
+        mean_of_usable(searches.trials_begun),
+        mean_of_usable(winners.validation_loss),
+        {metric: mean_of_usable(scores) for metric, scores in winners.test.items()},
         searches.out_of_trials,
     )
 
 
-def _mean(by_search: np.ndarray) -> float:
+def mean_of_usable(by_search: np.ndarray) -> float:
     """Searches that found no model are left out."""
     usable = by_search[np.isfinite(by_search)]
     return float(usable.mean()) if len(usable) else np.nan
@@ -120,14 +117,6 @@ def compare(
     return compare_these(replay, named_strategies(patience, most_trees, pruning), budget, trials)
 
 
-def article_comparison(
-    replay: Replay, patience: int, most_trees: int | None = None, trials: int | None = None
-) -> Difference:
-    """Early stopping against tuning as the article has them: each runs the same trials."""
-    both: dict[str, Strategy] = {"tuned": Tuning(most_trees), "early_stopping": Stopping(patience)}
-    return compare_these(replay, both, None, trials).against_tuned["early_stopping"]
-
-
 def compare_these(
     replay: Replay, strategies: dict[str, Strategy], budget: float | None, trials: int | None = None
 ) -> Comparison:
@@ -180,91 +169,3 @@ def interval(draws: np.ndarray) -> tuple[float, float]:
     usable = draws[np.isfinite(draws)]
     low, high = np.percentile(usable, [2.5, 97.5]).tolist() if len(usable) else (np.nan, np.nan)
     return low, high
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """The searches' names, by their test score."""
-
-    best_score: float
-    leading: list[str]  # the best, and those within the test set's error of it
-    behind: list[str]
-    without_model: list[str]
-
-
-def ranking(means: dict[str, Means], metric: str, test_error: float) -> Ranking | None:
-    """None if no search has a model."""
-    scores = {name: search.test[metric] for name, search in means.items()}
-    without_model = [name for name, score in scores.items() if not np.isfinite(score)]
-    scores = {name: score for name, score in scores.items() if name not in without_model}
-    if not scores:
-        return None
-    best = min(scores.values(), key=METRICS[metric].as_loss)
-    behind = [name for name in scores if judge(scores[name] - best, metric, test_error) == "worse"]
-    return Ranking(best, [name for name in scores if name not in behind], behind, without_model)
-
-
-@dataclass(frozen=True)
-class Band:
-    """One score at each budget. The middle half of the trial orders lie from `low` to `high`."""
-
-    mean: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-
-
-@dataclass(frozen=True)
-class BudgetCurve:
-    """What a strategy achieves for each amount of CPU."""
-
-    seconds: np.ndarray  # the last is where its trials run out
-    validation_loss: Band
-    test: dict[str, Band]  # by metric
-
-    def seconds_to_reach(self, validation_loss: float) -> float:
-        """The least CPU that matches this loss, between the budgets tried. NaN if none does."""
-        level, losses = validation_loss * (1 + TOLERANCE), self.validation_loss.mean
-        if not (losses <= level).any():
-            return np.nan
-        reached = int(np.argmax(losses <= level))
-        before = max(reached - 1, 0)
-        if not losses[before] > level:
-            return float(self.seconds[reached])
-        both = [reached, before]
-        return float(np.exp(np.interp(level, losses[both], np.log(self.seconds[both]))))
-
-
-def budget_curve(replay: Replay, strategy: Strategy, trials: int | None = None) -> BudgetCurve:
-    """The budgets grow by a steady factor, until the trials run out."""
-    usual, orders = usual_budget(replay, trials), trial_orders(replay, trials)
-    first_step = -_STEPS_A_DOUBLING * _DOUBLINGS_BEFORE_THE_USUAL_BUDGET
-
-    def budget_at(step: int) -> float:
-        return float(usual * 2 ** (step / _STEPS_A_DOUBLING))
-
-    seconds, winners = [], []
-    by_budget = replay.run_budgets(strategy, orders, map(budget_at, count(first_step)))
-    for step, searches in enumerate(by_budget, first_step):
-        if searches.out_of_trials:
-            break
-        seconds.append(budget_at(step))
-        winners.append(searches.winners)
-    unlimited = replay.run(strategy, orders, np.inf)
-    seconds.append(max([_mean(unlimited.seconds), *seconds]))
-    winners.append(unlimited.winners)
-    test = {
-        metric: _band([at_budget.test[metric] for at_budget in winners])
-        for metric in replay.recording.about.test_metrics
-    }
-    validation_loss = _band([at_budget.validation_loss for at_budget in winners])
-    return BudgetCurve(np.array(seconds), validation_loss, test)
-
-
-def _band(by_budget: list[np.ndarray]) -> Band:
-    low, high = np.percentile(np.nan_to_num(by_budget, nan=1e30), [25, 75], axis=1)
-    return Band(np.array([_mean(scores) for scores in by_budget]), low, high)
-
-
-def times_sooner(ours: BudgetCurve, rival: BudgetCurve, validation_loss: float) -> float:
-    """How many times more CPU the rival needs to reach this loss. It too may reach it early."""
-    return rival.seconds_to_reach(validation_loss) / ours.seconds_to_reach(validation_loss)

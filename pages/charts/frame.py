@@ -78,7 +78,7 @@ def to_spec(
     height: int,
     params: Sequence[Any] = (),
     right: int = 14,
-    top: int = 32,
+    top: int | str = 32,
     bottom: int | str = 46,
     separate_y_scales: bool = False,
 ) -> Spec:
@@ -87,7 +87,7 @@ def to_spec(
         opacity=0,
         x=-LEFT,
         x2=alt.expr(f"width + {right}"),
-        y=-top,
+        y=alt.expr(f"-({top})"),
         y2=alt.expr(f"height + {bottom}"),
     )
     # In one call, since each chained method would copy every layer.

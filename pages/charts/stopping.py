@@ -141,7 +141,10 @@ def _gauge() -> list[Layer]:
 
 
 def stopping_data(
-    lines: list[Line], history: History, outcome: Outcome | None
+    lines: list[Line],
+    history: History,
+    outcome: Outcome | None,
+    axis: dict[str, float] | None = None,
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     """Facts and frames for the layers. The first line is the watched one.
 
@@ -151,7 +154,7 @@ def stopping_data(
     shown = points_to_draw(watched, marks.kept, marks.trained, marks.best)
     leaders, waited = history.counter_at(shown + 1)
     kept_value, best_value = (value_at(watched, check) for check in (marks.kept, history.best))
-    axis = curve_axis(lines, [kept_value, best_value])
+    axis = axis or curve_axis(lines, [kept_value, best_value])
     facts = axis | {
         "checks": history.checks,
         "done": history.checks,

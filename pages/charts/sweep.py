@@ -16,7 +16,7 @@ def _spec(log: bool) -> Spec:
         type="log" if log else "linear", nice=False, domain=alt.expr("[1, facts.largest || 2]")
     )
     ticks = {"values": [10**n for n in range(7)]} if log else {"tickMinStep": 1}
-    tick_label = "format(datum.value, facts.is_share ? '.4~%' : '.5~g')"
+    tick_label = "format(datum.value, facts.is_share ? '.4~%' : ',.5~r')"
     sweep = chart_of("sweep").encode(
         alt.X("patience:Q", scale=scale, axis=alt.Axis(title="Patience", format=",d", **ticks)),
         alt.Y("main:Q", scale=FITTED, axis=alt.Axis(title=None, labelExpr=tick_label, tickCount=4)),

@@ -83,6 +83,8 @@ def choose(
         assert isinstance(setting, Choice)
         options = setting.options
     shown, label = _shown(setting, in_force), label or setting.label
+    if shown not in options:  # another widget offers it
+        shown = None
     if widget in (st.selectbox, st.radio):
         looks["index"] = None if shown is None else options.index(shown)
     else:
@@ -91,13 +93,6 @@ def choose(
     names = {option: name_of(option) for option in options}
     tied = _tied(setting, label, shown, list(names.values()), changes)
     widget(label, options, format_func=names.get, **tied, **looks)
-
-
-def tabs(setting: Choice) -> Sequence[Any]:
-    tied = _tied(setting, setting.name, setting.value, setting.options)
-    # Not as their `default`: a new one would make new tabs, and take the keyboard's focus away.
-    st.session_state.setdefault(tied["key"], setting.value)
-    return st.tabs(setting.options, **tied)
 
 
 def reset(changes: Changes) -> None:

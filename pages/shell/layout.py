@@ -47,3 +47,12 @@ def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> 
 def download(label: str, content: str | Callable[[], str], file_name: str) -> None:
     """Pass a function to have the file made only when it is asked for."""
     st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+
+
+def scroll_to(key: str, occasion: str) -> None:
+    """Brings a keyed container into view, once for each new `occasion`. Streamlit cannot."""
+    if st.session_state.get("scrolled for") != occasion:
+        st.session_state["scrolled for"] = occasion
+        scroll = f"document.querySelector('.st-key-{key}')?.scrollIntoView()"
+        script = f"<script>setTimeout(() => {scroll}, 200) // {occasion}</script>"
+        st.html(script, unsafe_allow_javascript=True)

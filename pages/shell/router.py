@@ -17,6 +17,7 @@ from .visit import this_visit
 
 _FOLDER = Path(__file__).parents[1]
 _PAGES = {"network": "Learn", "play": "Play", "search": "Boosting search", "your_run": "Your run"}
+_FIRST_VISIT = {"search": {"tab": "Primer"}}  # whoever comes from another page may be new to it
 _navigating = ContextVar("navigating", default=False)
 
 
@@ -31,9 +32,10 @@ def navigate() -> None:
     st.html(_prepare_process())
     with at_page(page.url_path or "network"):
         # Links of our own, which carry each page's settings. Streamlit's would drop them.
+        addresses = _FIRST_VISIT | this_visit().addresses
         with st.container(horizontal=True, gap=None, key="navigation"):
             for stem, linked in pages.items():
-                st.page_link(linked, query_params=this_visit().addresses.get(stem))
+                st.page_link(linked, query_params=addresses.get(stem))
         token = _navigating.set(True)
         try:
             page.run()

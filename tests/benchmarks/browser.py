@@ -32,15 +32,15 @@ WATCH = """([player, text]) => {
 }"""
 
 
-def wait_after(page, control, key, text):
+def wait_after(page, control, key, text, place=PLAYER):
     page.wait_for_timeout(700)
-    page.evaluate(WATCH, [PLAYER, text])
+    page.evaluate(WATCH, [place, text])
     control.press(key)
     return page.evaluate("window.waited")
 
 
 def main(page, url):
-    for address, title in ("/search", "Boosting search"), ("/?noise=20", "Learn"):
+    for address, title in ("/search?tab=Primer", "Boosting search"), ("/?noise=20", "Learn"):
         page.goto(url + address)
         page.wait_for_selector(PLAYER)
         page.wait_for_timeout(3000)
@@ -62,6 +62,30 @@ def main(page, url):
     print(f"new seed starts drawing: {statistics.median(waits):.0f} ms")
 
 
+def search_page(page, url):
+    """Until the verdict, or the chart, shows the change."""
+    page.goto(url + "/search?tab=Primer")
+    slider = page.get_by_role("slider", name="Patience")
+    waits = [wait_after(page, slider, "ArrowRight", f"of {p}") for p in range(11, 20)]
+    print(f"patience on the primer: {statistics.median(waits):.0f} ms")
+    for address, place, text in (
+        ("/search", ".st-key-verdict", "Patience {}"),
+        ("/search?tab=Every+patience", "body", "your patience, {}"),
+    ):
+        page.goto(url + address)
+        box, waits = page.get_by_role("spinbutton", name="Patience"), []
+        for patience in range(11, 20):
+            box.fill(str(patience))
+            waits.append(wait_after(page, box, "Enter", text.format(patience), place))
+        print(f"patience on {address}: {statistics.median(waits):.0f} ms")
+    page.goto(url + "/search?tab=Same+CPU")
+    slider, waits = page.get_by_role("slider", name="CPU"), []
+    for budget in "18 s", "12 s", "8.8 s", "6.2 s", "4.4 s", "3.1 s", "2.2 s":
+        waits.append(wait_after(page, slider, "ArrowLeft", budget))
+    print(f"budget on the race: {statistics.median(waits):.0f} ms")
+
+
 if __name__ == "__main__":
     with running_server() as server, chromium() as browser:
         main(browser.new_page(viewport=LAPTOP), server.url)
+        search_page(browser.new_page(viewport=LAPTOP), server.url)

@@ -24,7 +24,10 @@ from .faults import faults_in
 
 SUBJECTS = {
     "rule": ["core/stopping.py", "core/sweep.py"],
-    "comparison": ["core/search/compare.py", "core/search/decision.py"],
+    "comparison": [
+        f"core/search/{name}.py"
+        for name in ("compare", "same_trials", "race", "patience", "decision", "overview")
+    ],
     "advice": [
         "core/logs/advice.py",
         "core/logs/assessment.py",
@@ -38,6 +41,7 @@ SUBJECTS = {
     "wording": [
         "core/phrases.py",
         "core/*/wording.py",
+        "core/search/wording/*.py",
         "core/logs/cautions.py",
         "core/network/exercises.py",
     ],

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.search.decision import decide
 from core.search.metrics import METRICS
+from core.search.race import run_race
 from core.search.recording import shipped_recordings
 from core.search.replay import Replay
 from core.search.table.dataset import Rows
@@ -44,7 +45,8 @@ if __name__ == "__main__":
     choosing, reported = [], []
     for name in (shipped for shipped in shipped_recordings() if shipped.endswith("lightgbm")):
         recording, dataset = recording_and_table(name)
-        winner = decide(Replay(recording)).winner
+        replay = Replay(recording)
+        winner = decide(replay, run_race(replay)).winner
         parameters = recording.about.metadata["fixed"] | winner.parameters | {"num_threads": 1}
         train, inner = dataset.train, []
         quarters = np.random.default_rng(0).permutation(len(train.labels)) % 4

@@ -97,7 +97,8 @@ async def game_room(server):
 
 
 async def changed_patience(guest, patience):
-    (seconds,) = times_of([await guest.change("patience", patience)], f"atience {patience}")
+    (seconds,) = times_of([await guest.change("patience", patience)])
+    assert f"patience={patience}" in guest.query
     return seconds
 
 
@@ -106,7 +107,8 @@ async def control_changes(server):
         ("/?noise=20", range(6, 26)),
         ("/?noise=20&seeds=100", range(6, 26)),
         ("/search", range(101, 121)),
-        ("/search?recording=protein-structure-lightgbm", range(101, 121)),
+        ("/search?tab=Same+CPU", range(101, 121)),
+        ("/search?tab=Same+CPU&recording=protein-structure-lightgbm", range(101, 121)),
         ("/search?pruning=usual", range(121, 141)),
         ("/search?pruning=usual&tab=How+sure%3F", range(141, 161)),
         ("/your_run", range(6, 26)),

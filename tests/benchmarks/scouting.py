@@ -2,25 +2,22 @@
 it, and puts the result beside patience 100 and Optuna's pruners, all for the same CPU."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import optuna
 
-from core.search import wording as say
-from core.search.compare import (
-    TOLERANCE,
-    budget_curve,
-    judge,
-    mean_over_orders,
-    times_sooner,
-    trial_orders,
-    usual_budget,
-)
-from core.search.decision import findings
+from core.search.compare import judge, trial_orders, usual_budget
+from core.search.overview import claims
+from core.search.race import catch_up, run_race
 from core.search.recording import read_recording, shipped_recordings
 from core.search.replay import Replay, Scouting, Stopping
 from core.search.replay.strategies import RECOMMENDED
 from core.search.scouting import Stage
+from core.search.wording.names import score
+from core.search.wording.race import how_to_search
+from core.search.wording.recording import recording_title
+from core.search.wording.same_trials import claim_in_short, overview
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 PRUNERS = {
@@ -106,41 +103,33 @@ def pruned_by_optuna(replay, pruner, order, budget):
     return best
 
 
-def against_the_target(replays, chosen):
+def against_plain_rivals(replays, chosen):
+    """With the settings in use, as on the page, and with those chosen without each table."""
     print(
-        "| Recording | Less CPU to patience 100's loss at its budget | The same, against its own "
-        "time to that loss | Validation loss for the same CPU | Test score: scouting / patience "
-        "100 |"
+        "| Recording | Stopping's CPU over scouting's | Validation loss, against stopping's | "
+        "Test score: scouting / stopping / untuned | The untuned model's share of the CPU |"
     )
-    to_budget, sooner, gaps = [], [], []
+    sooner, held_out = [], []
     for name, replay in replays.items():
-        budget, about = usual_budget(replay), replay.recording.about
-        ours, theirs = (
-            mean_over_orders(replay, strategy, None, budget)
-            for strategy in (chosen[name], Stopping())
-        )
-        scouted = budget_curve(replay, chosen[name])
-        to_budget.append(budget / scouted.seconds_to_reach(theirs.validation_loss))
-        sooner.append(
-            times_sooner(scouted, budget_curve(replay, Stopping()), theirs.validation_loss)
-        )
-        gaps.append(ours.validation_loss / theirs.validation_loss - 1)
-        verdict = judge(
-            ours.test[about.metric] - theirs.test[about.metric],
-            about.metric,
-            replay.recording.test_errors[about.metric],
-        )
-        scores = " / ".join(
-            say.score(about.metric, means.test[about.metric]) for means in (ours, theirs)
-        )
+        race, about = run_race(replay), replay.recording.about
+        ours, *rivals = (race.means[key] for key in ("scouted", "early_stopping", "untuned"))
+        sooner.append(catch_up(replay, race).times_sooner)
+        without_it = replace(race, strategies=race.strategies | {"scouted": chosen[name]})
+        held_out.append(catch_up(replay, without_it).times_sooner)
+        metric, scores = about.metric, [score(about.metric, ours.test[about.metric])]
+        for rival in rivals:
+            gap = rival.test[metric] - ours.test[metric]
+            verdict = judge(gap, metric, replay.recording.test_errors[metric])
+            mark = f" ({verdict})" if verdict in ("better", "worse") else ""
+            scores.append(f"{score(metric, rival.test[metric])}{mark}")
         print(
-            f"| {say.recording_title(about)} | {to_budget[-1]:.1f}× | {sooner[-1]:.1f}× | "
-            f"{gaps[-1]:+.2%} | {scores}, {verdict} |"
+            f"| {recording_title(about)} | {sooner[-1]:.1f}× | "
+            f"{ours.validation_loss / rivals[0].validation_loss - 1:+.2%} | {' / '.join(scores)} | "
+            f"{rivals[1].seconds / race.budget:.1%} |",
+            f"Chosen without it: {held_out[-1]:.1f}×" if chosen[name] != RECOMMENDED else "",
         )
-    halved = sum(ratio >= 2 for ratio in to_budget)
     print(
-        f"Half the CPU within {TOLERANCE:.1%} on {halved} of {len(gaps)}; medians "
-        f"{np.median(to_budget):.1f}x and {np.median(sooner):.1f}x; at worst {max(gaps):+.2%}."
+        f"Median {np.median(sooner):.1f}×; chosen without each table, {np.median(held_out):.1f}×."
     )
 
 
@@ -178,29 +167,25 @@ def against_pruners(replays, chosen, share):
         )
 
 
-def overview(replays):
-    found = {name: findings(replay) for name, replay in replays.items()}
+def the_articles_claim(replays):
+    found = {name: claims(replay) for name, replay in replays.items()}
     for name, answers in found.items():
-        claims = (
-            say.claim_in_short(claim) for claim in (answers.claim, answers.claim_at_other_cap)
-        )
-        print(
-            f"| {say.recording_title(replays[name].recording.about)} | {' | '.join(claims)} | "
-            f"{answers.enough_patience} |"
-        )
-    print(say.overview(list(found.values())), "\n")
+        both = map(claim_in_short, (answers.as_recorded, answers.at_other_cap))
+        title = recording_title(replays[name].recording.about)
+        print(f"| {title} | {' | '.join(both)} | {answers.enough_patience} |")
+    print(overview(list(found.values())), "\n")
 
 
 if __name__ == "__main__":
     shipped = {name: Replay(read_recording(path)) for name, path in shipped_recordings().items()}
-    overview(shipped)
+    the_articles_claim(shipped)
     overall, held_out = choose(shipped)
     print(
-        f"Chosen from {len(list(candidates()))}: {say.how_to_search(overall)} Is that the one in "
+        f"Chosen from {len(list(candidates()))}: {how_to_search(overall)} Is that the one in "
         f"use? {overall == RECOMMENDED}."
     )
     agreeing = sum(choice == overall for choice in held_out.values())
     print(f"Without their table, {agreeing} recordings get the same.")
-    against_the_target(shipped, held_out)
+    against_plain_rivals(shipped, held_out)
     for part in 1 / 4, 1:
         against_pruners(shipped, held_out, part)

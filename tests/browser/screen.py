@@ -22,7 +22,6 @@ _READ = r"""() => {
     note(group, all("[aria-checked=true]", group).map(text).join());
   for (const toggle of all(".stCheckbox"))
     note(toggle, toggle.querySelector("input").checked ? "on" : "");
-  for (const tab of all("[role=tab][aria-selected=true]")) controls.Tab = text(tab);
   for (const caption of all(".st-key-folded"))
     for (const part of text(caption).split(" · ").slice(1)) {
       const [label, value] = part.split(": ");

@@ -7,7 +7,7 @@ from core.network.findings import STORY_SEED
 from core.network.run import run
 from core.network.settings import Settings
 from core.stopping import Rule
-from tests.support.chromium import LAPTOP, PLAYER
+from tests.support.chromium import LAPTOP, PHONE, PLAYER
 
 from .conftest import settle
 
@@ -132,11 +132,26 @@ def test_the_run_downloads_as_csv(open_page):
     assert table.val_loss.round(6).tolist() == expected.validation.loss.round(6).tolist()
 
 
-def test_one_trial_comes_before_the_race(open_page):
-    page = open_page("/search")
+def test_the_primers_line_grows_from_flat_to_jagged(open_page):
+    page = open_page("/search?tab=Primer")
+
+    def heights_of_the_line():
+        path = page.locator(f"{PLAYER} .mark-line path[stroke=currentColor]").get_attribute("d")
+        return {round(float(y), 1) for y in re.findall(r",([-\d.]+)", path)}
+
+    scrub(page, 0)
+    shows(page, "0 trees")
+    assert len(heights_of_the_line()) == 1
+    scrub(page, 200)
+    shows(page, "waited 10 of 10")
+    assert len(heights_of_the_line()) > 30
+
+
+def test_the_trials_pile_up_and_next_opens_at_the_top(open_page):
+    page = open_page("/search", PHONE)
     scrub(page, 40)
-    expect(page.locator(PLAYER)).to_contain_text("One trial overfits")
-    shows(page, "stopping ends")
+    shows(page, "After trial 40 of 100")
     page.locator("input[name=play]").click()
-    shows(page, "scouting")
-    expect(page.locator(PLAYER)).not_to_contain_text("One trial")
+    shows(page, "Tuning: 493 s")
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("heading", name="always pay")).to_be_in_viewport()

@@ -8,14 +8,17 @@ from pages.charts.colours import SCOUTING
 from tests.support.chromium import LAPTOP, PHONE, PLAYER
 from tests.support.tour import TABS
 
-ADDRESSES = ["/?noise=20&seeds=10", "/search", "/your_run"]
-EVERY_PAGE = [*ADDRESSES, "/play"]
+ADDRESSES = ["/?noise=20&seeds=10", "/search", "/search?tab=Primer", "/search?tab=Same+CPU"]
+ADDRESSES += ["/your_run"]
+EVERY_PAGE = [*ADDRESSES, "/search?tab=All+recordings", "/play"]
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_the_answer_fits_a_laptops_first_screen(open_page, address):
     page = open_page(address)
-    axis_title = page.locator(PLAYER).get_by_text(re.compile(r"^(Epoch|Check|.*log scale.)$"))
+    axis_title = page.locator(PLAYER).get_by_text(
+        re.compile(r"^(Epoch|Check|.*log scale.|CPU seconds;.*)$")
+    )
     for part in page.locator(".st-key-controls"), page.locator(".st-key-verdict"), axis_title:
         box = part.bounding_box()
         assert box["y"] + box["height"] <= LAPTOP["height"]
@@ -24,9 +27,9 @@ def test_the_answer_fits_a_laptops_first_screen(open_page, address):
 @pytest.mark.parametrize("address", EVERY_PAGE)
 def test_nothing_spills_over_a_phones_edge(open_page, address):
     page = open_page(address, PHONE)
-    edges = page.locator("svg.marks, svg.marks text, .vega-bind input, .stSlider").evaluate_all(
-        "parts => parts.map(part => part.getBoundingClientRect().right)"
-    )
+    steps = ".st-key-steps button, .st-key-details button"
+    parts = page.locator(f"svg.marks, svg.marks text, .vega-bind input, .stSlider, {steps}")
+    edges = parts.evaluate_all("parts => parts.map(part => part.getBoundingClientRect().right)")
     assert max(edges) <= PHONE["width"]
 
 
@@ -43,15 +46,16 @@ def test_axe_finds_nothing(open_page, address, theme):
 
 @pytest.mark.parametrize("tab", TABS[:2])
 def test_the_other_search_charts_draw(open_page, tab):
-    chart = open_page(f"/search?tab={tab}").get_by_role("tabpanel").locator("svg.marks").first
+    chart = open_page(f"/search?tab={tab}").locator("svg.marks").nth(1)
+    expect(chart).to_be_in_viewport()
     expect(chart).to_contain_text("out of patience" if tab == "One+trial" else "stopping")
 
 
 def test_an_interval_chart_draws_a_lower_loss_left_of_zero(open_page):
     # On Protein Structure, scouting's test RMSE is clearly lower than tuning's.
     page = open_page(f"/search?recording=protein-structure-lightgbm&tab={TABS[1]}")
-    expect(page.get_by_text("Scouting: better on average, at -").first).to_be_visible()
-    chart = page.get_by_role("tabpanel").locator("svg.marks").first
+    expect(page.get_by_text("Scouting is clearly better").first).to_be_visible()
+    chart = page.locator("svg.marks").nth(1)
     error_band = chart.locator(".mark-rect path[opacity='0.25']").bounding_box()
     dot = chart.locator(f".mark-symbol path[fill='{SCOUTING}']").bounding_box()
     assert error_band["width"] > 10 and dot["x"] < error_band["x"]

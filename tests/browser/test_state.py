@@ -37,7 +37,7 @@ def test_back_and_the_tab_both_return_to_the_same_run(open_page):
     verdict = page.locator(".st-key-verdict")
     said = verdict.inner_text()
     assert visit(page, "Boosting search") == 1
-    expect(verdict).to_contain_text("Patience 100")
+    expect(verdict).to_contain_text("keeps tree")
     assert visit(page, "Learn") == 1
     expect(verdict).to_have_text(said)
     assert visit(page, "Your run") == 1
@@ -64,6 +64,7 @@ def test_uploads_and_pasted_text_survive_another_page_and_stay_private(open_page
     page.get_by_role("button", name="Read").click()
     expect(page.get_by_text("12 checks of val")).to_be_visible()
     visit(page, "Boosting search")
+    page.get_by_role("button", name="Next").click()
     page.get_by_role("button", name="Your own").click()
     upload(page, recording_file.read_bytes(), "mine.parquet")
     expect(page.get_by_text("shop, LightGBM")).to_be_visible()

@@ -18,11 +18,12 @@ from core.network import wording as about_runs
 from core.network.exercises import EXERCISES
 from core.network.run import run
 from core.network.settings import Settings
-from core.search import wording as about_searches
-from core.search.compare import article_comparison
 from core.search.recording import parse_recording, read_recording, shipped_recordings
 from core.search.recording.reading import read_about
 from core.search.replay import Replay
+from core.search.same_trials import run_same_trials
+from core.search.wording import same_trials as about_same_trials
+from core.search.wording.recording import recording_title
 from core.stopping import Rule
 from tests.support.uploads import NO_LOG, logs, recordings
 
@@ -85,16 +86,21 @@ def check_learn(seen):
 
 
 def check_search(seen):
-    controls, replay = seen.controls, replay_of(seen.upload or seen.controls["Recording"])
-    patience, rounds = int(controls["Patience (rounds)"]), replay.recording.rounds
-    trees = int(controls.get("Most trees for tuning", rounds))
-    trials = int(controls.get("Most trials in a search", replay.recording.trials))
-    claim = article_comparison(replay, patience, trees, trials)
-    cap = trees if trees < rounds else None
-    assert seen.verdict == about_searches.article_claim(claim, patience, cap)
-    assert f"Given {controls['CPU for each search']} each" in seen.answer
+    controls = seen.controls
+    if controls["Step"].startswith("1"):
+        assert seen.verdict.startswith(f"Patience {controls['Patience (trees to wait)']} ")
+        return
+    replay = replay_of(seen.upload or controls["Recording"])
+    if controls["Step"].startswith("2"):
+        patience, rounds = int(controls["Patience (rounds)"]), replay.recording.rounds
+        trees = int(controls.get("Most trees for tuning", rounds))
+        trials = int(controls.get("Most trials in a search", replay.recording.trials))
+        result = run_same_trials(replay, patience, trees if trees < rounds else None, trials)
+        assert seen.verdict == about_same_trials.verdict(result)
+        return
+    assert seen.verdict.startswith(f"Given {controls['CPU for each search']} each")
     assert ("pruning\n" in seen.answer) == (controls.get("Prune trials that trail", "off") != "off")
-    if controls["Tab"] == "Use it":
+    if controls["Look closer"] == "Use it":
         settings = f"'library': {controls['Library'].lower()!r}, 'task': {controls['Task']!r}"
         assert any(settings in " ".join(code.split()) for code in seen.code)
 
@@ -128,7 +134,7 @@ def check_play(seen):
 CHECKS = {
     "/": ("When should", check_learn),
     "/play": ("You be", check_play),
-    "/search": ("Tune the", check_search),
+    "/search": (("What is gradient", "Tune the", "For the same CPU"), check_search),
     "/your_run": ("What patience", check_your_run),
 }
 trained = cache(run)
@@ -144,7 +150,7 @@ def replay_of(name):
     if name in recordings():
         return Replay(parse_recording(recordings()[name]))
     paths = shipped_recordings().values()
-    (path,) = [path for path in paths if about_searches.recording_title(read_about(path)) == name]
+    (path,) = [path for path in paths if recording_title(read_about(path)) == name]
     return Replay(read_recording(path))
 
 
@@ -179,6 +185,8 @@ class Walker:
         weights = {self.change: 8, self.unfold: 2, self.leave: 2, self.back: 2, self.reload: 1}
         if self.screen.path == "/play":
             weights = {self.leave: 2, self.back: 1}
+        elif self.seen.title.startswith("What is gradient"):
+            weights = {self.unfold: 6, self.back: 1}
         elif self.screen.path == "/":
             weights[self.answer] = 6 * ("?" in self.seen.verdict or "…" in self.seen.verdict)
         else:
@@ -253,12 +261,12 @@ class Walker:
             self.screen.click("What if")
         elif self.screen.path == "/your_run":
             self.change()
-        elif self.rng.random() < 0.5:
+        elif self.rng.random() < 0.4 and self.screen.has("Patience (rounds)"):
             self.screen.click("More")
+        elif self.seen.controls["Step"].startswith("4") and self.rng.random() < 0.7:
+            self.screen.choose("Look closer", self.rng.choice(["One trial", "Use it"]))
         else:
-            self.screen.click(
-                "One trial" if self.seen.controls["Tab"] == "Use it" else "Use it", "tab"
-            )
+            self.screen.click(self.rng.choice(["Tune or stop", "Which search wins"]), "radio")
 
     def answer(self):
         self.screen.page.locator(".st-key-answer .stButton button").first.click()

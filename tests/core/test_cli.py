@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import sys
 
 import numpy as np
@@ -67,6 +68,9 @@ def test_compare(facts, tmp_path):
         False,
         3,
     )
+    assert found["same_cpu"]["budget"] == 33 / 4
+    assert found["same_cpu"]["strategies"]["scouted"]["validation_loss"] == pytest.approx(0.4)
+    assert facts("compare", path, "--budget", 100)["winner"]["trial"] == 2
     spent = [
         search["seconds"] for search in facts("compare", path, "--budget", 6)["strategies"].values()
     ]
@@ -83,25 +87,27 @@ def test_compares_report(tmp_path, capsys):
     # A round takes 1 s, or 1.25 s when watched. Tuning runs 12, and patience 2 ends after 4.
     trials = alike(8, validation=[0.9, 0.4] + [0.6] * 9 + [0.7], monitor=0.25)
     lines = printed(capsys, "compare", write_by_hand(tmp_path / "hand", trials), "--patience", 2)
-    assert lines[3:6] == [
-        "given all their trials CPU seconds trials validation loss test log loss test recall",
-        "tuned tree count 96.0 8 0.7000 0.8000 30.0%",
-        "patience 2 40.0 8 0.4000 0.5000 60.0%",
+    assert lines[2].startswith("With only 8 trials, much of this is luck.")
+    assert lines[5:9] == [
+        "given the same trials CPU trials validation log loss test log loss test recall at 5% "
+        "false positives",
+        "tuned tree count 96.0 s 8 0.7000 0.8000 30.0%",
+        "patience 2 40.0 s 8 0.4000 0.5000 60.0%",
+        "Patience 2 is 2.4× cheaper than tuning, and its model is better on test log loss and "
+        "recall at 5% false positives.",
     ]
-    assert lines[9:12] == [
-        "tuned tree count 30.0 3 0.6000 0.7000 40.0%",
-        "patience 2 30.0 6 0.4000 0.5000 60.0%",
-        "patience 2 with pruning 30.0 6 0.4000 0.5000 60.0%",
+    assert lines[9].startswith("With only 8 trials, this cannot say which patience is enough.")
+    assert lines[12:15] == [
+        "tuned tree count 30.0 s 3 0.6000 0.7000 40.0%",
+        "patience 2 30.0 s 6 0.4000 0.5000 60.0%",
+        "Given 30 s each, stopping clearly has the best test log loss, 0.5000.",
     ]
-    assert lines[13].startswith("Patience 2 is 2.4× cheaper than tuning, with better test log loss")
-    assert lines[16:18] == [
-        "Use this search: patience 100.",
-        "Draw configurations at random, and stop each with patience 100.",
-    ]
-    capped = printed(capsys, "compare", tmp_path / "hand", "--patience", 2, "--trees", 10)
-    assert (
-        capped[4].startswith("tuned tree count, up to 10 80.0") and "up to 10 trees," in capped[13]
-    )
+    assert lines[16] == "Given 30 s, use stopping." and "with patience 2." in lines[17]
+    assert not re.search("prun|article", " ".join(lines))
+    options = "--patience", 2, "--trees", 10, "--pruning", "usual"
+    capped = printed(capsys, "compare", tmp_path / "hand", *options)
+    assert capped[6].startswith("tuned tree count, up to 10 80.0") and "10 trees," in capped[8]
+    assert capped[14] == "patience 2 with pruning 30.0 s 6 0.4000 0.5000 60.0%"
 
 
 def test_digits_report(capsys):
@@ -124,11 +130,11 @@ def test_a_regression_reports_its_own_scores_and_ends_with_a_decision(
     assert {"test_rmse", "test_mae"} < set(
         found["strategies"]["tuned"]
     ) and "test_recall" not in str(found)
-    winner = found["winner"]["parameters"]
-    assert 2 <= winner["num_leaves"] <= 5 and winner["min_child_samples"] == 9
+    for drawn in read_recording(tmp_path / "out.parquet").parameters:
+        assert 2 <= drawn["num_leaves"] <= 5 and drawn["min_child_samples"] == 9
     assert main(["compare", str(tmp_path / "out.parquet"), "--script", str(tmp_path / "s.py")]) == 0
     assert (
-        "Use this search" in capsys.readouterr().out
+        "To refit it" in capsys.readouterr().out
         and "'regression'" in (tmp_path / "s.py").read_text()
     )
 

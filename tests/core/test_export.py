@@ -1,6 +1,7 @@
 import io
 import os
 import runpy
+import shlex
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,8 +12,11 @@ import pytest
 
 import core
 from core.cli import main
+from core.cli.arguments import build_parser
+from core.search.export.command import fit_arguments
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
+from core.search.race import run_race
 from core.search.recording import read_recording, shipped_recordings
 from core.search.recording.reading import read_about
 from core.search.replay import Replay, Stopping
@@ -107,11 +111,26 @@ def test_trials_csv_follows_the_budget_and_holds_no_formula(tmp_path):
     parameters = [drawn | {"=name": "@SUM(A1)"} for drawn in recording.parameters]
     replay = Replay(replace(recording, parameters=parameters, failures={4: "=cmd()"}))
 
-    def table(*limits):
-        return pd.read_csv(io.StringIO(trials_csv(replay, {"stop": Stopping(2)}, *limits)))
+    def table(order, budget):
+        race = run_race(replay, patience=2, budget=budget)
+        found = pd.read_csv(io.StringIO(trials_csv(replay, race, np.array(order))))
+        return found.rename(columns=lambda name: name.replace("early_stopping", "stop"))
 
-    whole, limited = table(), table(2, 9)
-    assert (whole.trial.tolist(), whole.stop_kept[:3].tolist()) == ([1, 2, 3, 4], [2, 2, 6])
+    whole, limited = table([2, 0, 1], 99), table([0, 1], 9)[:2]
+    assert (whole.trial.tolist(), whole.stop_kept[:3].tolist()) == ([3, 1, 2, 4], [6, 2, 2])
     assert (whole["parameter_=name"][0], whole.error[3]) == ("'@SUM(A1)", "'=cmd()")
     assert (limited.stop_ended.tolist(), limited.stop_seconds.tolist()) == ([4, 1], [6, 2.5])
     assert limited.stop_test_log_loss.tolist() == pytest.approx([0.8, 0.9])
+
+
+def test_the_fit_command_reads_a_table_as_its_recording_did(recording_file):
+    about, name = read_about(recording_file), "-a b'; $(x)"
+    table = {"file": "my shop.csv", "label": name, "dropped": ["id", name], "split": "by day: last"}
+    words = shlex.split(fit_arguments(replace(about, metadata={"table": table})))
+    options = build_parser().parse_args(words)
+    assert (str(options.table), options.label, options.drop, options.split_by) == (
+        "my shop.csv",
+        name,
+        ["id", name],
+        "day",
+    )

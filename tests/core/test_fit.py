@@ -166,6 +166,12 @@ def test_a_column_that_gives_the_label_away_gets_a_caution(summary):
     assert say.cautions(summary) == []
 
 
+@pytest.mark.parametrize(("test_loss", "is_explained"), [(0.6, True), (0.4, False)])
+def test_a_winner_that_trails_on_test_is_explained(summary, test_loss, is_explained):
+    found = replace(summary, kept_defaults=False, test_loss=test_loss, untuned_test_loss=0.5)
+    assert ("won on validation data" in " ".join(say.scores(found))) == is_explained
+
+
 def test_ctrl_c_keeps_the_best_so_far(table_file, tmp_path):
     options = f"--label bought --out {tmp_path}/model --seconds 3600 --json".split()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.search.replay import Scouting, Stopping, Tuning
-from core.search.replay.endings import endings, example_trial, winning_trial
+from core.search.replay.endings import endings, winning_trial
 from core.search.replay.pruning import Halving
 from core.search.replay.strategies import named_strategies
 from core.search.scouting import Stage
@@ -155,38 +155,12 @@ def test_a_diverged_trial_cannot_win(tmp_path):
     ],
 )
 def test_why_a_trial_ended(three, strategy, trial, budget, expected):
-    (found,) = endings(three, strategy, trial, None, budget)
+    (found,) = endings(three, strategy, trial, np.arange(3), budget)
     assert (found.reason, found.ended, found.kept, found.loss) == expected
 
 
 def test_only_trials_within_the_search_can_win(three):
-    assert [winning_trial(three, Stopping(2), trials, None) for trials in (1, 2)] == [0, 1]
-    assert winning_trial(three, Stopping(2), None, 9) == 0
-
-
-def test_the_trial_that_explains_overfitting_has_a_clear_u(tmp_path):
-    def trial(end):
-        return curve([*np.linspace(1, 0.5, 12).tolist(), *np.linspace(0.501, end, 8).tolist()])
-
-    replay = replay_by_hand(tmp_path, [trial(0.51), trial(0.75), trial(5.0)])
-    found = example_trial(replay, 3, Tuning())
-    assert (found.losses[-1], found.kept, found.stopped, found.tuned, found.overfits) == (
-        0.75,
-        12,
-        15,
-        20,
-        True,
-    )
-    assert not example_trial(replay_by_hand(tmp_path, [trial(0.51)]), 3, Tuning()).overfits
-
-
-@pytest.mark.parametrize(
-    ("last_losses", "chosen", "overfits"),
-    [((0.6, 0.75, 1.0), 0.75, True), ((0.53, 0.51), 0.53, True), ((0.52, 0.51), 0.52, False)],
-)
-def test_the_telling_trial_loses_half_of_what_it_learned(tmp_path, last_losses, chosen, overfits):
-    learning = np.linspace(1, 0.5, 10).tolist()
-    too_quick = curve([1, 0.5] + [0.75] * 18)
-    trials = [too_quick, *(curve(learning + [last] * 10) for last in last_losses)]
-    found = example_trial(replay_by_hand(tmp_path, trials), 3, Tuning())
-    assert (found.kept, found.losses[-1], found.overfits) == (10, chosen, overfits)
+    assert [winning_trial(three, Stopping(2), np.arange(n), None) for n in (1, 2)] == [0, 1]
+    assert winning_trial(three, Stopping(2), np.arange(3), 9) == 0
+    assert winning_trial(three, Stopping(2), np.array([2, 1, 0]), 9) == 2
+    assert winning_trial(three, Stopping(2), np.arange(3), 0.1) is None

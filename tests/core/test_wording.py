@@ -18,9 +18,11 @@ from core.network.run import Result
 from core.network.settings import Settings
 from core.network.study import Summary
 from core.phrases import counted, describe_stop, duration
-from core.search import wording as about_searches
 from core.search.compare import Difference, Estimate
-from core.search.decision import Findings
+from core.search.replay.endings import Ending
+from core.search.wording import details, names
+from core.search.wording import recording as about_recording
+from core.search.wording.same_trials import claim_in_short
 from core.stopping import Outcome, Rule
 from tests.support.logs import EPOCHS, SCORE, TRAIN, VAL, csv
 from tests.support.recordings import THREE, replay_by_hand
@@ -261,16 +263,14 @@ def test_a_curves_name_keeps_the_end_of_a_long_run_name():
 
 
 def test_a_score_has_four_significant_digits():
-    scores = [
-        about_searches.score("rmse", value) for value in (0, 0.012341, 37.704, 132_000.4, 1e-9)
-    ]
+    scores = [names.score("rmse", value) for value in (0, 0.012341, 37.704, 132_000.4, 1e-9)]
     assert scores == ["0.000", "0.01234", "37.70", "132,000", "0.00000000"]
 
 
 def test_a_recording_of_a_sample_says_so(tmp_path):
     table = {"rows": 5000, "split": "by hand", "split_rows": [60, 20, 20]}
     recording = replay_by_hand(tmp_path, THREE, table=table).recording
-    assert "binary, 100 of 5,000 rows," in about_searches.describe_recording(recording)
+    assert "binary, 100 of 5,000 rows," in about_recording.describe_recording(recording)
 
 
 def stopping_that_is(times_cheaper):
@@ -278,31 +278,41 @@ def stopping_that_is(times_cheaper):
 
 
 def test_a_ratio_that_rounds_to_1_is_the_same_cpu():
-    said = [about_searches.claim_in_short(stopping_that_is(ratio)) for ratio in (1.04, 0.96, 0.951)]
+    said = [claim_in_short(stopping_that_is(ratio)) for ratio in (1.04, 0.96, 0.951)]
     assert said == ["Fails: the same CPU", "Fails: the same CPU", "Fails: 1.1× dearer"]
 
 
-def test_the_overview_of_searches_that_scouting_does_not_help():
-    findings = [
-        Findings(stopping_that_is(3), stopping_that_is(1), patience, 0.5, "worse")
-        for patience in (500, 3, 100, 101)
-    ]
-    assert about_searches.scouting_in_short(findings[0]) == "2.0× more CPU; test worse"
-    assert about_searches.overview(findings).detail.endswith(
-        "Patience 100 is enough for half of them, and patience 100 for 2."
-    )
-
-
 @pytest.mark.parametrize(
-    ("verdict", "words"),
+    ("gap", "metric", "said"),
     [
-        ("worse", "worse on average, at +0.0200;"),
-        ("no difference that can be told", "+0.0200 is within the test set's error;"),
+        (
+            Estimate(-0.02, -0.0559, 0.00002, "better"),
+            "log_loss",
+            "Stopping is clearly better: its mean score is 0.0200 lower. Single runs range from "
+            "0.0559 lower to no different.",
+        ),
+        (
+            Estimate(0.009, 0.009, 0.009, "no difference that can be told"),
+            "recall",
+            "Stopping is too close to call: its mean score is 0.9 points higher.",
+        ),
     ],
 )
-def test_a_gap_that_is_no_gain(verdict, words):
-    said = about_searches.describe_estimate(Estimate(0.02, -0.01, 0.03, verdict), "log_loss", 0.5)
-    assert said == f"{words} one search gives -0.0100 to +0.0300."
+def test_a_gap_in_words(gap, metric, said):
+    assert details.describe_gap("early_stopping", gap, metric, 0.5) == said
+
+
+def test_why_a_trial_ended():
+    def said(*ending, metric="log_loss"):
+        return details.why_it_ended(Ending(*ending, learning_rate=None), metric)
+
+    assert said("patience", 5, 4, 0.3, 0) == "Out of patience: 1 round without a new best."
+    assert said("pruned", 20, 0, 0.26714, 0.26709) == (
+        "Pruned: its validation log loss was 0.26714, and to stay among the leading trials it "
+        "needed 0.26709."
+    )
+    assert "AUC was 0.8, " in said("pruned", 20, 0, 0.2, 0.1, metric="auc")
+    assert said("pruned", 20, 0, float("inf"), float("inf")) == "Pruned: it had no usable model."
 
 
 def test_how_a_table_was_read():
@@ -317,7 +327,7 @@ def test_how_a_table_was_read():
         "dropped": ["leak"],
         "identifiers": ["name"],
     }
-    assert about_searches.describe_table(table, "multiclass") == (
+    assert about_recording.describe_table(table, "multiclass") == (
         "6,000 / 20 / 30 rows to train, validate and test (at random). 3 classes. 4 features; "
         "categories: 'x'. Dates, read as numbers: 'y'. Classes ignore letter case, which merges "
         "spellings: 'A', 'a'. Dropped: 'leak'. Left out, as text that differs in almost every row: "

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from core.search.compare import Band
-from core.search.replay.endings import ExampleTrial
+from core.search.race import Band
 from core.stopping import History, Outcome, Rule
 from pages.charts import sweep
 from pages.charts.frame import extent
@@ -163,15 +162,10 @@ def test_the_races_axes(drawn):
 
     # Only stopping's scores from an eighth of the budget on, and the final ones, set the scale.
     lines = {"tuned": line(1e6, 50, 4), "early_stopping": line(-1e6, 7, 2)}
-    example = ExampleTrial(
-        np.array([2.0, 1, 1.5, 9, 9]), kept=2, stopped=4, tuned=3, overfits=False
-    )
-    facts, frames, _ = drawn(race, "show_race", example, lines, 16, {})
+    facts, frames, _ = drawn(race, "show_race", "", False, lines, 16)
     assert ends(facts) == (1.1, 7.9) and (facts["soonest"], facts["latest"]) == (0.5, 19.2)
     assert columns(frames["searches"])["mean"] == [75.9, 50, 4, -66.9, 7, 2]
-    # The trial is drawn to its later end, and up to one and a half times its first loss.
-    assert facts["rounds"] == 4 and ends(facts, "trial_") == (0.84, 3.624)
-    assert drawn(race, "show_race", example, lines, 0.6, {})[0]["soonest"] == 0.3
+    assert drawn(race, "show_race", "", False, lines, 0.6)[0]["soonest"] == 0.3
 
 
 def test_a_thinned_curve_keeps_the_checks_that_are_marked():

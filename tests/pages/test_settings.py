@@ -6,7 +6,7 @@ import weakref
 import pytest
 
 from pages.sections.search import source
-from tests.support.tour import TAB_NAMES
+from pages.sections.search.settings import STEPS
 from tests.support.uploads import NO_LOG, logs, recordings
 
 from .conftest import labelled, plainly
@@ -97,7 +97,7 @@ def test_closing_a_log_frees_it_and_its_settings(open_page):
     assert [button.label for button in app.button] == ["Read"]
 
 
-@pytest.mark.parametrize("tab", TAB_NAMES)
+@pytest.mark.parametrize("tab", ["Enough patience", *STEPS["Same CPU"]])
 def test_no_control_holds_on_to_a_recording_that_was_closed(open_page, monkeypatch, tab):
     read, parse = [], source.parse_recording
 
@@ -160,7 +160,6 @@ def test_a_new_recording_keeps_only_how_to_search(open_page):
 
 def test_settings_under_more_are_named_while_it_is_closed(open_page):
     app = open_page("search", trees=1000, trials=30, pruning="gentle", score="recall")
-    assert "than tuning up to 1,000 trees" in plainly(app)
     assert (
         "Set under More · Most trees for tuning: 1,000 · Most trials in a search: 30 · Prune "
         "trials that trail: gentle · Score to draw: recall"
@@ -174,7 +173,7 @@ def test_settings_under_more_are_named_while_it_is_closed(open_page):
 
 def test_settings_that_change_nothing_are_not_counted(open_page):
     app = open_page("search", trees=4000, trials=500, score="log loss")
-    assert "Set under" not in plainly(app) and "than tuning, " in plainly(app)
+    assert "Set under" not in plainly(app)
     labelled(app.button, "More").click().run()
     assert values(app, "Most trees", "Most trials", "Score") == [4000, 100, "log loss"]
     assert values(go_to(app, {"trees": "1", "trials": "1"}), "Most trees", "Most trials") == [1, 1]
@@ -182,7 +181,8 @@ def test_settings_that_change_nothing_are_not_counted(open_page):
 
 def test_the_budget_slider_shows_the_budget_in_force(open_page):
     usual, odd = (
-        open_page("search", **address).select_slider[0] for address in ({}, {"budget": 7.77})
+        open_page("search", tab="Same CPU", **address).select_slider[0]
+        for address in ({}, {"budget": 7.77})
     )
     assert (usual.options[0], usual.options[12], usual.options[-1]) == (
         "0.39 s",

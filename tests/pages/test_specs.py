@@ -12,6 +12,8 @@ from .conftest import charts
         ("network", {"seeds": 10}),
         ("play", {}),
         ("search", {}),
+        ("search", {"tab": "Primer"}),
+        ("search", {"tab": "All recordings"}),
         ("search", {"tab": "How sure?"}),
         ("your_run", {}),
     ],

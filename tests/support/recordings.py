@@ -29,7 +29,7 @@ def curve(validation, train=1.0, monitor=0.5, tuned=None, test=None, recall=None
     }
 
 
-def write_by_hand(path, drawn, ladder=None, errors=(0.01, 0.01), **metadata):
+def write_by_hand(path, drawn, ladder=None, errors=(0.01, 0.01), untuned=None, **metadata):
     """`ladder` gives each learning rate a curve per trial."""
     rows = [
         {
@@ -41,6 +41,9 @@ def write_by_hand(path, drawn, ladder=None, errors=(0.01, 0.01), **metadata):
         for rate, curves in {None: drawn, **(ladder or {})}.items()
         for n, row in enumerate(curves)
     ]
+    if untuned:
+        named = {"learning_rate": 0, "parameters": '{"learning_rate": 0.1}', "processor": "paper"}
+        rows.append(untuned | named)
     about = {
         "title": "By hand",
         "credit": "",
@@ -73,6 +76,13 @@ LADDER = {
     MIDDLE: [curve([0.9, loss], 0.25, 0.25) for loss in (0.55, 0.65, 0.5)],
     FINISH: [curve([0.9, 0.8, 0.7, loss], 0.25, 0.25) for loss in (0.3, 0.2, 0.4)],
 }
+
+
+def with_auc(trials):
+    """As if AUC had been watched, with a test AUC of 0.7."""
+    return [
+        trial | {"test": [[0.7] * len(trial["validation"]), *trial["test"]]} for trial in trials
+    ]
 
 
 def alike(count, **shape):

@@ -8,7 +8,9 @@ from urllib.parse import quote_plus
 from .server import running_server
 from .visitor import visit
 
-TAB_NAMES = ["One trial", "How sure?", "Every patience", "All recordings", "Use it"]
+RELEASED_TABS = ["One trial", "How sure?", "Every patience", "All recordings", "Use it"]
+TAB_NAMES = [*RELEASED_TABS, "Primer", "Same trials", "Enough patience", "Same CPU"]
+TAB_NAMES += ["As a table", "For the same CPU"]
 TABS = [quote_plus(name) for name in TAB_NAMES]  # as they stand in an address
 ADDRESSES = [
     "/your_run",

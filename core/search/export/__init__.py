@@ -1,1 +1,1 @@
-"""Downloads: the trials as CSV, and the recommended search as a script for one's own table."""
+"""What a visitor takes away: the trials as CSV, and a command or a script for their table."""

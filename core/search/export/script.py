@@ -45,9 +45,9 @@ def search_script(
     with_reading: bool = True,
 ) -> str:
     """A recording's text enters the code only as the `repr` of a string."""
-    search = _search(about, strategy, library or about.library, task or about.task)
+    search = search_options(about, strategy, library or about.library, task or about.task)
     lines, names = [_assignment("SEARCH", search)], "SEARCH"
-    if with_reading and (reading := _reading(about)):
+    if with_reading and (reading := reading_options(about)):
         columns = _texts(about.metadata["table"].get("features"))[:3]
         lines += [
             _READING_COMMENT,
@@ -63,7 +63,7 @@ def _assignment(name: str, value: object) -> str:
     return f"{name} = {spelled}".replace("\n", "\n" + " " * (len(name) + 3))
 
 
-def _search(about: About, strategy: Scouting | Stopping, library: str, task: str) -> Any:
+def search_options(about: About, strategy: Scouting | Stopping, library: str, task: str) -> Any:
     search: dict[str, Any] = {"library": library, "task": task}
     if task == about.task and about.metric != watched_metric(task, None):
         search["metric"] = about.metric
@@ -78,7 +78,7 @@ def _search(about: About, strategy: Scouting | Stopping, library: str, task: str
     return search
 
 
-def _reading(about: About) -> dict[str, Any]:
+def reading_options(about: About) -> dict[str, Any]:
     table, used = about.metadata["table"], sum(about.split_rows)
     by_time = re.fullmatch(r"by (.*): [^:]*", str(table["split"]), re.DOTALL)
     reading = {

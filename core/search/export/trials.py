@@ -1,23 +1,19 @@
-"""Every trial, with what each strategy made of it when run in the order drawn."""
+"""The trials of a race, in the order that they ran, with what each search made of them."""
 
 import numpy as np
 import pandas as pd
 
 from ...files.writing import spreadsheet_text
-from ..replay import Replay, Strategy
+from ..race import Race
+from ..replay import Replay
 
 
-def trials_csv(
-    replay: Replay,
-    strategies: dict[str, Strategy],
-    trials: int | None = None,
-    budget: float | None = None,
-) -> str:
+def trials_csv(replay: Replay, race: Race, order: np.ndarray) -> str:
     recording = replay.recording
-    table = pd.DataFrame(recording.parameters[:trials]).add_prefix("parameter_")
-    table.insert(0, "trial", recording.numbers[:trials])
-    for name, strategy in strategies.items():
-        for stage in replay.run_as_drawn(strategy, trials, budget).stage_results:
+    table = pd.DataFrame(recording.parameters).add_prefix("parameter_").iloc[order]
+    table.insert(0, "trial", recording.numbers[order])
+    for name, search in race.searches.items():
+        for stage in replay.run(search, order[None], race.budget).stage_results:
             rows, kept = stage.trials[0], stage.kept[0]  # of the one search
             curves, rate = stage.index.curves, stage.index.learning_rate
             columns = {
@@ -30,10 +26,9 @@ def trials_csv(
                 columns[f"test_{metric}"] = scores
             prefix = f"{name}_at_{rate}_" if rate else f"{name}_"
             table = table.join(pd.DataFrame(columns, rows).add_prefix(prefix))
-    last = np.inf if trials is None or trials >= recording.trials else table["trial"].max()
-    failed = {number: error for number, error in recording.failures.items() if number < last}
+    failed = recording.failures
     failures = pd.DataFrame({"trial": np.array(list(failed), int), "error": failed.values()})
-    table = pd.concat([table, failures]).sort_values("trial")
+    table = pd.concat([table, failures])
     for column in table.select_dtypes(exclude="number"):
         table[column] = table[column].map(spreadsheet_text, na_action="ignore")
     return str(table.to_csv(index=False, float_format="%.8g"))

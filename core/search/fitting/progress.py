@@ -8,7 +8,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ...phrases import printable
-from ..wording import describe_table
+from ..wording.recording import describe_table
 from . import wording as say
 from .model import Model
 from .search import RunningSearch

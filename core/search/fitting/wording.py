@@ -3,12 +3,12 @@
 from ...errors import listed
 from ...phrases import counted, duration
 from ..libraries import LIBRARIES
-from ..metrics import FALSE_POSITIVE_RATE, METRICS
+from ..metrics import METRICS
 from ..scouting import Trial
-from ..wording import METRIC_NAMES, describe_table, parameter_lines, score, validation_name
+from ..wording.names import METRIC_NAMES, loss_name, metric_name, parameter_lines, score
+from ..wording.recording import describe_table
 from .summary import Summary
 
-_TEST_NAMES = METRIC_NAMES | {"recall": f"recall at {FALSE_POSITIVE_RATE:.0%} false positives"}
 _NEARLY_PERFECT = 0.001  # in log loss
 INTERRUPTED = "refitting the best so far; Ctrl-C again gives it up"
 
@@ -46,7 +46,7 @@ def verdict(summary: Summary) -> str:
         return f"Searching bought nothing: no trial clearly beat {defaults} in validation."
     change = summary.test_loss / (summary.untuned_test_loss or 1) - 1
     comparison = (
-        f"the winner's test {validation_name(summary.metric)} is {abs(change):.1%} "
+        f"the winner's test {loss_name(summary.metric)} is {abs(change):.1%} "
         f"{'lower' if change < 0 else 'higher'} than that of {defaults}"
     )
     nothing = "nothing worth having" if change < 0 else "nothing"
@@ -61,7 +61,7 @@ def verdict(summary: Summary) -> str:
 def scores(summary: Summary) -> list[str]:
     def listing(test: dict[str, float]) -> str:
         return ", ".join(
-            f"{_TEST_NAMES[name]} {score(name, value)}" for name, value in test.items()
+            f"{metric_name(name)} {score(name, value)}" for name, value in test.items()
         )
 
     def error(value: float) -> str:
@@ -73,11 +73,16 @@ def scores(summary: Summary) -> list[str]:
     scored = f"on {summary.split_rows[2]:,} test rows, after a refit on the other rows."
     if summary.kept_defaults:
         return [untuned, f"That is {scored} {errors}."]
+    why_saved = (
+        "The winner is still the one that is saved: it won on validation data, and choosing by "
+        "the test scores would spoil them."
+    )
     return [
         f"  The winner:                   {listing(summary.test)}",
         untuned,
         f"Both are scored {scored} {errors}, and that of their difference is "
         f"{error(summary.difference_error)}.",
+        *([why_saved] if summary.test_loss > summary.untuned_test_loss else []),
     ]
 
 

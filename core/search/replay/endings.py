@@ -1,4 +1,4 @@
-"""One trial of one search, run in the order drawn: where it ended, and why."""
+"""One trial of one search: where it ended, and why."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from .searches import Replay
-from .strategies import Scouting, Stopping, Strategy, Tuning
+from .strategies import Strategy, Tuning
 
 Reason = Literal["drawn", "patience", "ran out", "pruned", "budget", "not begun"]
 
@@ -22,17 +22,11 @@ class Ending:
 
 
 def endings(
-    replay: Replay, strategy: Strategy, trial: int, trials: int | None, budget: float | None
+    replay: Replay, strategy: Strategy, trial: int, order: np.ndarray, budget: float | None
 ) -> list[Ending]:
-    """One for each stage of the search."""
-    rules = (
-        [Stopping(stage.patience) for stage in strategy.stages]
-        if isinstance(strategy, Scouting)
-        else [strategy]
-    )
-    results = replay.run_as_drawn(strategy, trials, budget).stage_results
+    """One for each stage of the search, which takes its trials in this order."""
     found = []
-    for result, rule in zip(results, rules, strict=True):
+    for result in replay.run(strategy, order[None], budget).stage_results:
         place, index = (0, result.trials[0].tolist().index(trial)), result.index
         ended, kept = int(result.ended[place]), int(result.kept[place])
         best = int(index.best_by(np.array(trial), np.array(ended)))
@@ -40,46 +34,23 @@ def endings(
         reason: Reason
         if not ended:
             reason = "not begun"
-        elif not isinstance(rule, Stopping):
-            reason = "drawn" if ended == replay.tuned_rounds(rule.most_trees)[trial] else "budget"
+        elif isinstance(strategy, Tuning):
+            drawn = replay.tuned_rounds(strategy.most_trees)[trial]
+            reason = "drawn" if ended == drawn else "budget"
         elif not kept and not np.isnan(cut_off):
             reason = "pruned"
-        elif ended - best == rule.patience:
+        elif ended - best == result.patience:
             reason = "patience"
         else:
-            reason = "ran out" if ended == replay.recording.rounds else "budget"
+            reason = "ran out" if ended == index.curves.lengths[trial] else "budget"
         loss = float(index.loss(np.array(trial), np.array(kept or best)))
         found.append(Ending(reason, ended, kept, loss, cut_off, index.learning_rate))
     return found
 
 
 def winning_trial(
-    replay: Replay, strategy: Strategy, trials: int | None, budget: float | None
-) -> int:
-    return int(replay.run_as_drawn(strategy, trials, budget).winners.trial[0])
-
-
-@dataclass(frozen=True)
-class ExampleTrial:
-    losses: np.ndarray
-    kept: int
-    stopped: int
-    tuned: int  # the round count that tuning drew
-    overfits: bool  # by then it has lost a twentieth of what it had learned, or more
-
-
-def example_trial(replay: Replay, patience: int, tuning: Tuning) -> ExampleTrial:
-    """The trial that shows a newcomer best why stopping pays: it learns, turns, and overfits."""
-    index, trials = replay.drawn, np.arange(replay.recording.trials)
-    stops, drawn = index.ends(patience), replay.tuned_rounds(tuning.most_trees)
-    kept = index.best_by(trials, stops)
-    with np.errstate(all="ignore"):
-        lowest = index.loss(trials, kept)
-        lost = (index.loss(trials, drawn) - lowest) / (
-            index.loss(trials, np.ones_like(kept)) - lowest
-        )
-    # A curve that loses again about half of what it learned makes the clearest U.
-    clarity = np.where((kept >= 10) & (drawn > stops), -np.abs(lost - 0.5), -np.inf)
-    best = int(np.nan_to_num(clarity, nan=-np.inf).argmax())
-    ends = int(kept[best]), int(stops[best]), int(drawn[best])
-    return ExampleTrial(index.histories[best].values, *ends, bool(lost[best] > 0.05))
+    replay: Replay, strategy: Strategy, order: np.ndarray, budget: float | None
+) -> int | None:
+    """None if the search finds no model."""
+    winners = replay.run(strategy, order[None], budget).winners
+    return int(winners.trial[0]) if winners.round[0] else None

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ..recording import Recording
+from ..recording.format import UNTUNED_PATIENCE
 from ..scouting import Stage
 from ..spaces import FEWEST_TUNED_ROUNDS
 from .stages import CurveIndex, StageResult, run_to_fixed_rounds, run_with_stopping
-from .strategies import Scouting, Stopping, Strategy, Tuning
+from .strategies import Scouting, Stopping, Strategy, Tuning, Untuned
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Winners:
 
     stage: np.ndarray
     trial: np.ndarray
-    round: np.ndarray  # 0 if the search found no model; its scores are then NaN
+    round: np.ndarray  # the kept one; 0 if the search found no model, whose scores are then NaN
     validation_loss: np.ndarray
     test: dict[str, np.ndarray]  # by metric
 
@@ -36,7 +37,9 @@ class Searches:
 
     @property
     def trials_begun(self) -> np.ndarray:
-        return np.asarray((self.stage_results[0].ended > 0).sum(axis=1))
+        """A later stage has more only where the first had no time."""
+        by_stage = [(stage.ended > 0).sum(axis=1) for stage in self.stage_results]
+        return np.asarray(np.max(by_stage, axis=0))
 
     @property
     def out_of_trials(self) -> bool:
@@ -71,9 +74,12 @@ class Replay:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.drawn = CurveIndex(recording.drawn)
+        self._untuned = recording.untuned and CurveIndex(recording.untuned)
         self._ladder: dict[float, CurveIndex] = {}
 
     def can_run(self, strategy: Strategy) -> bool:
+        if isinstance(strategy, Untuned):
+            return self._untuned is not None
         if not isinstance(strategy, Scouting):
             return True
         recorded = {rate: curves.patience or 0 for rate, curves in self.recording.ladder.items()}
@@ -89,12 +95,6 @@ class Replay:
         A search ends when its `budget` of CPU seconds is spent, or when its trials run out.
         """
         return next(self.run_budgets(strategy, orders, [budget]))
-
-    def run_as_drawn(
-        self, strategy: Strategy, trials: int | None, budget: float | None
-    ) -> Searches:
-        """One search, on the first `trials` in the order that they were drawn."""
-        return self.run(strategy, np.arange(self.recording.trials)[None, :trials], budget)
 
     def run_budgets(
         self, strategy: Strategy, orders: np.ndarray | None, budgets: Iterable[float | None]
@@ -132,6 +132,10 @@ class Replay:
                 return run_with_stopping(self.drawn, strategy, orders)
             case Scouting():
                 return self._run_stage(strategy.stages[0], orders)
+            case Untuned():
+                assert self._untuned
+                its_one_curve = np.zeros_like(orders[:, :1])
+                return run_with_stopping(self._untuned, Stopping(UNTUNED_PATIENCE), its_one_curve)
 
     def _scout(
         self, scouting: Scouting, scouts: StageResult, budget: np.ndarray | None

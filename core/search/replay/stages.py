@@ -61,7 +61,7 @@ class StageResult:
     """Arrays are (searches, trials in the order they ran)."""
 
     index: CurveIndex
-    watched: bool  # False: nothing is monitored, and the last round is the model
+    patience: int | None  # None: nothing is watched, and the last round is the model
     trials: np.ndarray  # rows of the recording
     ended: np.ndarray  # the last round that was trained; 0 if the trial never began
     kept: np.ndarray  # the round whose model the trial hands in; 0 if it has none
@@ -69,6 +69,10 @@ class StageResult:
     validation_loss: np.ndarray  # of the kept model; infinite if there is none
     cut_offs: np.ndarray | None = None  # the loss that a pruned trial had to match; else NaN
     cut_short: np.ndarray | bool = False  # for each search: the time ran out before its trials
+
+    @property
+    def watched(self) -> bool:
+        return self.patience is not None
 
     def until(self, allowance: np.ndarray) -> "StageResult":
         """Each search for so many seconds. The trial under way then hands in what it has."""
@@ -86,7 +90,7 @@ class StageResult:
         seconds[cut] = self.index.seconds(trials, rounds, self.watched)
         loss[cut] = self.index.loss(trials, kept[cut])
         return StageResult(
-            self.index, self.watched, self.trials, ended, kept, seconds, loss, self.cut_offs, late
+            self.index, self.patience, self.trials, ended, kept, seconds, loss, self.cut_offs, late
         )
 
     def _rounds_within(self, trials: np.ndarray, most: np.ndarray, left: np.ndarray) -> np.ndarray:
@@ -101,22 +105,23 @@ class StageResult:
 
 
 def _stage_result(
-    index: CurveIndex, watched: bool, orders: np.ndarray, ended: np.ndarray, kept: np.ndarray
+    index: CurveIndex, patience: int | None, orders: np.ndarray, ended: np.ndarray, kept: np.ndarray
 ) -> StageResult:
     """`ended` and `kept` are by trial, whatever the order."""
-    trials = np.arange(len(ended))
+    trials, watched = np.arange(len(ended)), patience is not None
     by_trial = ended, kept, index.seconds(trials, ended, watched), index.loss(trials, kept)
     ended, kept, seconds, loss = (array[orders] for array in by_trial)
-    return StageResult(index, watched, orders, ended, kept, seconds, loss)
+    return StageResult(index, patience, orders, ended, kept, seconds, loss)
 
 
 def run_to_fixed_rounds(index: CurveIndex, rounds: np.ndarray, orders: np.ndarray) -> StageResult:
-    return _stage_result(index, False, orders, rounds, rounds)
+    return _stage_result(index, None, orders, rounds, rounds)
 
 
 def run_with_stopping(index: CurveIndex, stopping: Stopping, orders: np.ndarray) -> StageResult:
     ends = index.ends(stopping.patience)
-    result = _stage_result(index, True, orders, ends, index.best_by(np.arange(len(ends)), ends))
+    kept = index.best_by(np.arange(len(ends)), ends)
+    result = _stage_result(index, stopping.patience, orders, ends, kept)
     return _pruned(result, stopping.halving, ends) if stopping.halving else result
 
 

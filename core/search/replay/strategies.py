@@ -27,7 +27,13 @@ class Scouting:
     stages: tuple[Stage, ...]
 
 
-Strategy = Tuning | Stopping | Scouting
+@dataclass(frozen=True)
+class Untuned:
+    """No search: one model with the library's defaults, stopped early."""
+
+
+Search = Tuning | Stopping | Scouting
+Strategy = Search | Untuned
 RECOMMENDED = Scouting(STAGES)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.search.replay.endings import Ending
-from core.search.wording import ENDINGS
+from core.search.wording.details import ENDINGS
 from core.stopping import History, value_at
 from core.thinning import points_to_draw
 
@@ -24,7 +24,7 @@ from ..frame import (
     show,
     to_spec,
 )
-from .looks import COLOURS, DECADES, SCORE_AXIS, end_marks
+from .looks import COLOURS, DECADES, SCORE_AXIS
 
 
 @cache
@@ -35,11 +35,20 @@ def _spec() -> Spec:
     }
     y: Channel = {"scale": FITTED, "axis": SCORE_AXIS}
     ends = chart_of("ends").encode(alt.X("round:Q", **x), ROW_COLOUR)
+    is_late = "log(datum.round) > log(facts.rounds) / 2"
     layers = [
         chart_of("curve")
         .mark_line(color=VALIDATION, strokeWidth=3, clip=True)
         .encode(alt.X("round:Q", **x), alt.Y("loss:Q", **y)),
-        *end_marks(ends),
+        ends.mark_rule(
+            strokeWidth=2, strokeDash=[6, 4], y=alt.expr("22 * datum.row"), y2=alt.expr("height")
+        ),
+        ends.mark_text(
+            y=alt.expr("10 + 22 * datum.row"),
+            fontWeight=700,
+            align=alt.expr(f"{is_late} ? 'right' : 'left'"),
+            dx=alt.expr(f"{is_late} ? -6 : 6"),
+        ).encode(text="name:N"),
         chart_of("facts")
         .transform_filter("facts.best")
         .mark_point(**DIAMOND)

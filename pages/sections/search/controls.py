@@ -1,4 +1,4 @@
-"""The search page's controls, and the view that they ask for."""
+"""The controls of a recorded search, and the view that they ask for."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,21 +7,23 @@ import numpy as np
 import streamlit as st
 
 from core.phrases import duration
-from core.search import wording as say
-from core.search.compare import Means, mean_over_orders, usual_budget
+from core.search.compare import usual_budget
+from core.search.race import Race, run_race
 from core.search.recording import Recording
-from core.search.replay import Strategy
-from core.search.replay.strategies import named_strategies
+from core.search.wording.names import METRIC_NAMES
+from core.search.wording.recording import describe_recording, recording_title
 
 from ...shell.address import Setting
 from ...shell.controls import choose, control_row, number_input, panel_button, show_folded
+from ...shell.text import plain
 from .settings import BUDGET, PATIENCE, PRUNE, RECORDING, SCORE, TREES, TRIALS
-from .source import UPLOAD, Source, shipped, shipped_title
+from .source import UPLOAD, Source, record_command, shipped, shipped_title
 
 
 @dataclass(frozen=True)
 class View:
     source: Source
+    is_own: bool  # the visitor's upload
     patience: int
     budget: float
     trials: int
@@ -34,37 +36,27 @@ class View:
         return self.source.recording
 
     @property
-    def stopping_name(self) -> str:
-        """Pruning, when it is on, takes the place of plain early stopping."""
-        return "pruned" if self.pruning else "early_stopping"
-
-    @property
-    def strategies(self) -> dict[str, Strategy]:
-        named = named_strategies(self.patience, self.most_trees, self.pruning or "usual")
-        on_show = "tuned", self.stopping_name, "scouted"
-        return {name: named[name] for name in on_show if self.source.replay.can_run(named[name])}
-
-    @property
-    def means(self) -> dict[str, Means]:
-        return {
-            name: self.source.cached(mean_over_orders, strategy, self.trials, self.budget)
-            for name, strategy in self.strategies.items()
-        }
+    def race(self) -> Race:
+        terms = self.patience, self.most_trees, self.trials, self.budget, self.pruning
+        return self.source.cached(run_race, *terms)
 
 
 def _score_name(test_metric: str | None) -> str:
-    return say.METRIC_NAMES[test_metric] if test_metric else "validation"
+    return METRIC_NAMES[test_metric] if test_metric else "validation"
 
 
 def _scores(recording: Recording) -> dict[str, str | None]:
     return {_score_name(metric): metric for metric in [None, *recording.about.test_metrics]}
 
 
-def _view_of(source: Source) -> View:
+def view_in_force() -> View:
+    uploaded = UPLOAD.on_show()
+    source = uploaded.value if uploaded else shipped(RECORDING.value)
     recording = source.recording
     trials = min(TRIALS.value or recording.trials, recording.trials)
     return View(
         source,
+        bool(uploaded),
         PATIENCE.value,
         BUDGET.value or usual_budget(source.replay, trials),
         trials,
@@ -74,29 +66,32 @@ def _view_of(source: Source) -> View:
     )
 
 
-def controls() -> View:
-    uploaded = UPLOAD.on_show()
-    view = _view_of(uploaded.value if uploaded else shipped(RECORDING.value))
-    folded = _set_under_more(view)
+def controls(view: View, for_a_race: bool) -> None:
+    uploaded, folded = UPLOAD.on_show(), _set_under_more(view, for_a_race)
     with control_row("controls"):
         if uploaded:
             UPLOAD.close_button(uploaded)
         else:
             choose(st.selectbox, RECORDING, name_of=shipped_title, width=290)
         number_input(PATIENCE, step=10, width=140)
-        choose(st.select_slider, BUDGET, view.budget, options=_budgets(view), name_of=duration)
+        if for_a_race:
+            choose(st.select_slider, BUDGET, view.budget, options=_budgets(view), name_of=duration)
         has_more = panel_button("More", folded, width=115)
         has_uploader = panel_button("Your own", {}, width=125)
     with st.container():
         if has_more:
-            _more(view)
+            _more(view, for_a_race)
         else:
             show_folded("More", folded)
     with st.container():
         if has_uploader:
-            UPLOAD.uploader("A recording made with the record command. The tab *Use it* shows how.")
-        UPLOAD.show_status(instead=say.recording_title(view.recording.about))
-    return view
+            UPLOAD.uploader(f"A recording of your table, as made by `{record_command()}`")
+        UPLOAD.show_status(instead=recording_title(view.recording.about))
+
+
+def show_source(view: View, before: str = "") -> None:
+    recording = view.recording
+    st.caption(plain(f"{before} {describe_recording(recording)} {recording.about.credit}"))
 
 
 def _budgets(view: View) -> list[float]:
@@ -106,24 +101,28 @@ def _budgets(view: View) -> list[float]:
     return sorted({duration(step): step for step in [*steps, usual, view.budget]}.values())
 
 
-def _set_under_more(view: View) -> dict[Setting, Any]:
+def _set_under_more(view: View, for_a_race: bool) -> dict[Setting, Any]:
     recording = view.recording
-    in_force = {
+    in_force: dict[Setting, Any] = {
         TREES: view.most_trees,
         TRIALS: view.trials < recording.trials and view.trials,
-        PRUNE: view.pruning,
-        SCORE: view.test_metric != recording.about.metric and _score_name(view.test_metric),
     }
+    if for_a_race:
+        in_force[PRUNE] = view.pruning
+        in_force[SCORE] = view.test_metric != recording.about.metric and _score_name(
+            view.test_metric
+        )
     return {setting: value for setting, value in in_force.items() if value}
 
 
-def _more(view: View) -> None:
+def _more(view: View, for_a_race: bool) -> None:
     rounds, trials = view.recording.rounds, view.recording.trials
     with control_row("more_panel"):
         number_input(
             TREES, view.most_trees or rounds, most=rounds, step=max(rounds // 16, 1), width=170
         )
         number_input(TRIALS, view.trials, most=trials, step=max(trials // 10, 1), width=170)
-        choose(st.segmented_control, PRUNE, required=True)
-        score, scores = _score_name(view.test_metric), list(_scores(view.recording))
-        choose(st.segmented_control, SCORE, score, options=scores, required=True)
+        if for_a_race:
+            choose(st.segmented_control, PRUNE, required=True)
+            score, scores = _score_name(view.test_metric), list(_scores(view.recording))
+            choose(st.segmented_control, SCORE, score, options=scores, required=True)

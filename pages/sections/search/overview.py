@@ -1,39 +1,76 @@
-"""The article's open question, across the shipped recordings."""
+"""The third step: the article's question, on every shipped recording."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.search import wording as say
-from core.search.decision import OTHER_CAP, Findings, findings
+from core.search.overview import OTHER_CAP, Claims, claims, standing
 from core.search.recording import shipped_recordings
+from core.search.replay import Replay
+from core.search.wording import race as about_race
+from core.search.wording import same_trials as say
 
-from ...shell.layout import show_finding, show_table
-from .controls import View
+from ...charts.search.claims import show_claims
+from ...shell.layout import heading, picture_and_answer, show_table, show_verdict
 from .source import shipped, shipped_abouts, shipped_title
+from .steps import details, next_step
+
+Answer = TypeVar("Answer")
 
 
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _findings(name: str) -> Findings:
-    return findings(shipped(name).replay)
+def overview() -> None:
+    heading("Does early stopping always pay?", say.ABOUT_THE_OVERVIEW)
+    by_title = _of_every_recording(claims)
+    finding, places = say.overview(list(by_title.values())), picture_and_answer()
+    with places.picture:
+        show_claims(by_title)
+    with places.answer:
+        show_verdict(finding.headline)
+        st.markdown(finding.detail)
+    with places.more:
+        st.caption(say.THE_ARTICLE)
+        next_step()
+    details({"As a table": lambda: _as_a_table(by_title), "For the same CPU": _for_the_same_cpu})
 
 
-def overview(_: View) -> None:
-    names, by_recording, status = list(shipped_recordings()), {}, st.empty()
+@st.cache_resource(max_entries=32, show_spinner=False, hash_funcs={type(claims): id})
+def _answer(question: Callable[[Replay], Any], name: str) -> Any:
+    """It outlasts its recording, which is large."""
+    return question(shipped(name).replay)
+
+
+def _of_every_recording(question: Callable[[Replay], Answer]) -> dict[str, Answer]:
+    names, answers, status = list(shipped_recordings()), {}, st.empty()
     for done, name in enumerate(names):
         status.progress(done / len(names), "Replaying every recording")
-        by_recording[name] = _findings(name)
+        answers[shipped_title(name)] = _answer(question, name)
     status.empty()
-    show_finding(say.overview(list(by_recording.values())))
+    return answers
+
+
+def _as_a_table(by_title: dict[str, Claims]) -> None:
     rows = [
         {
-            "Recording": shipped_title(name),
-            "Patience 100 against tuning": say.claim_in_short(answers.claim),
-            f"With {OTHER_CAP:,} trees at most": say.claim_in_short(answers.claim_at_other_cap),
+            "Recording": title,
+            "Tuning up to 4,000 trees": say.claim_in_short(answers.as_recorded),
+            f"Up to {OTHER_CAP:,}": say.claim_in_short(answers.at_other_cap),
             "Patience that is enough": f"{answers.enough_patience:,}",
-            "Scouting against patience 100": say.scouting_in_short(answers),
         }
-        for name, answers in by_recording.items()
+        for title, answers in by_title.items()
     ]
     show_table(rows, "Each recording's ratios and verdicts.")
     credits = {about.title: about.credit for about in shipped_abouts().values()}
     credited = [f"{title}: {credit}" for title, credit in credits.items()]
-    st.caption(" ".join([say.HOW_TO_READ_THE_OVERVIEW, *credited]))
+    st.caption(" ".join([say.WHAT_IS_ENOUGH, *credited]))
+
+
+def _for_the_same_cpu() -> None:
+    by_title = _of_every_recording(standing)
+    st.markdown(about_race.standings(list(by_title.values())))
+    rows = [
+        {"Recording": title} | about_race.standing_in_short(answers)
+        for title, answers in by_title.items()
+    ]
+    show_table(rows, "How scouting stands on each recording.")
+    st.caption(about_race.HOW_TO_READ_THE_STANDINGS)

@@ -1,73 +1,65 @@
-"""The search page's first screen: one picture, one verdict, three searches."""
+"""The last step: every search is given the same CPU."""
 
 import streamlit as st
 
-from core.search import wording as say
-from core.search.compare import BudgetCurve, article_comparison, budget_curve, times_sooner
-from core.search.replay import Tuning
-from core.search.replay.endings import example_trial
+from core.search.metrics import METRICS
+from core.search.race import Band, Race, budget_curve, catch_up
+from core.search.wording import race as say
+from core.search.wording import recording as about_recording
+from core.search.wording.names import is_share, test_score_name, validation_score_name
 
 from ...charts.search.race import SearchLine, show_race
-from ...shell.layout import show_table, show_verdict
-from ...shell.text import plain
-from .controls import View
+from ...shell.layout import heading, picture_and_answer, show_table, show_verdict
+from .controls import View, controls, show_source, view_in_force
+from .details import every_patience, how_sure, one_trial
+from .steps import details
+from .use_it import fit_command, use_it
 
 
-def _budget_curves(view: View) -> dict[str, BudgetCurve]:
-    return {
-        name: view.source.cached(budget_curve, strategy, view.trials)
-        for name, strategy in view.strategies.items()
-    }
-
-
-def race(view: View) -> None:
-    metric, watched, means = view.test_metric, view.recording.about.metric, view.means
-    lines = {}
-    for name, curve in _budget_curves(view).items():
-        if metric:
-            lines[name] = SearchLine(curve.seconds, curve.test[metric], means[name].test[metric])
-        else:
-            lines[name] = SearchLine(
-                curve.seconds, curve.validation_loss, means[name].validation_loss
-            )
-    trial = view.source.cached(example_trial, view.patience, Tuning(view.most_trees))
-    score = say.test_score_name(metric) if metric else f"Validation {say.validation_name(watched)}"
-    facts = {
-        "run": view.source.name,
-        "trial_title": say.trial_title(trial, watched),
-        "title": f"{score}, for the CPU spent",
-        "is_share": say.is_share(metric or watched),
-    }
-    show_race(trial, lines, view.budget, facts)
-    st.caption(plain(say.how_to_read_the_race(view.recording)))
-
-
-def results(view: View) -> None:
-    about, means = view.recording.about, view.means
-    claim = view.source.cached(article_comparison, view.patience, view.most_trees, view.trials)
-    show_verdict(say.article_claim(claim, view.patience, view.most_trees))
-    same_cpu = say.for_the_same_cpu(means, view.budget, view.recording)
-    st.markdown(" ".join([same_cpu, *say.out_of_trials(means, view.budget)]))
-    rows = [
+def race() -> None:
+    view = view_in_force()
+    title = f"For the same CPU, which search wins{' on your table' if view.is_own else ''}?"
+    heading(title, f"{say.INTRODUCTION} {say.ABOUT_PRUNING if view.pruning else ''}")
+    controls(view, for_a_race=True)
+    result, recording = view.race, view.recording
+    watched = recording.about.metric
+    metric = view.test_metric or watched
+    places = picture_and_answer()
+    with places.picture:
+        _picture(view, result)
+        show_source(view, say.how_to_read_it(result, recording, metric))
+    with places.answer:
+        show_verdict(say.verdict(result, metric, recording.test_errors[metric]))
+        for caution in about_recording.caution(result.trials):
+            st.warning(caution)
+    with places.more:
+        show_table(say.table(result, watched, metric), "What each search achieves.")
+        if notes := say.time_left_over(result) + about_recording.what_it_lacks(recording):
+            st.markdown(" ".join(notes))
+        if needs := catch_up(view.source.replay, result):
+            st.markdown(say.describe_catch_up(needs, watched))
+    fit_command(view)
+    details(
         {
-            "Search": say.SEARCH_NAMES[name],
-            "Trials": f"{search.trials:.0f}",
-            "Validation": say.score(about.metric, search.validation_loss),
-            **{
-                say.test_score_name(metric): say.score(metric, search.test[metric])
-                for metric in about.test_metrics[:2]  # a third would not fit
-            },
+            "One trial": lambda: one_trial(view),
+            "How sure?": lambda: how_sure(view),
+            "Every patience": lambda: every_patience(view, view.budget),
+            "Use it": lambda: use_it(view),
         }
-        for name, search in means.items()
-    ]
-    show_table(rows, "What each search achieves for the same CPU.")
-    if "scouted" in means:
-        curves, rival = _budget_curves(view), view.stopping_name
-        sooner = times_sooner(curves["scouted"], curves[rival], means[rival].validation_loss)
-        st.markdown(say.scouting_against(say.SEARCH_NAMES[rival], sooner))
-    else:
-        st.markdown(say.NO_LADDER)
+    )
 
 
-def beside_the_article() -> None:
-    st.caption(say.THE_ARTICLE)
+def _picture(view: View, result: Race) -> None:
+    metric, watched, lines = view.test_metric, view.recording.about.metric, {}
+    as_score = METRICS[watched].as_loss  # it is its own inverse
+    for name, strategy in result.strategies.items():
+        curve, means = view.source.cached(budget_curve, strategy, view.trials), result.means[name]
+        if metric:
+            lines[name] = SearchLine(curve.seconds, curve.test[metric], means.test[metric])
+        else:
+            losses = curve.validation_loss
+            scores = Band(*map(as_score, (losses.mean, losses.low, losses.high)))
+            lines[name] = SearchLine(curve.seconds, scores, as_score(means.validation_loss))
+    score = test_score_name(metric) if metric else validation_score_name(watched)
+    better = "higher" if METRICS[metric or watched].maximize else "lower"
+    show_race(f"{score}; {better} is better", is_share(metric or watched), lines, result.budget)

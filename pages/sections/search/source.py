@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from core.cli.invocation import Invocation, how_to_run
 from core.search.recording import (
     About,
     Recording,
@@ -17,7 +18,7 @@ from core.search.recording import (
 )
 from core.search.recording.reading import read_about
 from core.search.replay import Replay
-from core.search.wording import recording_title
+from core.search.wording.recording import recording_title
 
 from ...shell.memory import turn_to_read, when_short_of_memory
 from ...shell.uploads import MOST_MEGABYTES, File, Upload
@@ -67,6 +68,15 @@ def shipped_abouts() -> dict[str, About]:
 
 def shipped_title(name: str) -> str:
     return recording_title(shipped_abouts()[name])
+
+
+def invocation() -> Invocation:
+    """How this visitor runs the lab's commands."""
+    return how_to_run((st.context.url or "").startswith(("http://localhost", "http://127.0.0.1")))
+
+
+def record_command() -> str:
+    return f"{invocation().command} record table.csv --label target --out mine.parquet"
 
 
 def _read_upload(files: list[File]) -> tuple[Source, int]:

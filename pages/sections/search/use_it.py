@@ -4,46 +4,52 @@ import inspect
 
 import streamlit as st
 
-from core.cli.invocation import how_to_run
 from core.phrases import Finding
 from core.search import scouting
-from core.search import wording as say
 from core.search.decision import decide
+from core.search.export.command import FOR_ANY_TABLE, fit_arguments
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
 from core.search.libraries import LIBRARIES
+from core.search.wording import race as say
+from core.search.wording.names import parameter_lines
 
 from ...shell.controls import choose, control_row
 from ...shell.layout import download, show_finding
 from .controls import View
-from .settings import LIBRARY, TASK, UPLOADED_RECORDING
+from .settings import LIBRARY, TASK
+from .source import invocation, record_command
+
+
+def _command(line: str) -> None:
+    st.code(line, language=None, wrap_lines=True)
+
+
+def fit_command(view: View) -> None:
+    lab = invocation()
+    st.markdown(
+        "**Run it on your table.** This trains the untuned model, scouts for a minute, and saves "
+        f"whichever does better on validation data. {lab.where}"
+    )
+    _command(
+        f"{lab.command} {fit_arguments(view.recording.about) if view.is_own else FOR_ANY_TABLE}"
+    )
 
 
 def use_it(view: View) -> None:
-    decision, about = view.source.cached(decide), view.recording.about
-    first, *rest = say.describe_decision(decision)
-    show_finding(Finding(first, " ".join(rest)))
+    race, about, lab = view.race, view.recording.about, invocation()
+    decision = decide(view.source.replay, race)
+    show_finding(Finding(*say.recommendation(race, decision, about.metric)))
     if decision.winner:
-        st.expander("The winner's parameters").code(
-            "\n".join(say.parameter_lines(decision.winner.parameters)), None
-        )
-
-    is_local = (st.context.url or "").startswith(("http://localhost", "http://127.0.0.1"))
-    lab = how_to_run(is_local)
-    st.subheader("Run it on your table", anchor=False)
-    st.markdown(
-        "`fit` scouts for a minute and saves the best model, and `predict` scores new rows. "
-        f"{lab.where}"
-    )
-    st.code(
-        f"{lab.command} fit table.csv --label target --out model.zip\n"
-        f"{lab.command} predict model.zip new.csv --out predictions.csv",
-        language=None,
-        wrap_lines=True,
-    )
+        st.markdown(say.describe_winner(decision.winner, about.metric))
+        lines = parameter_lines(decision.winner.parameters, digits="")
+        st.expander("That model's parameters").code("\n".join(lines), None)
     st.expander("Borrow the idea: the code that scouts").code(inspect.getsource(scouting))
 
-    st.subheader("Or as a script, with this recording's settings", anchor=False)
+    st.subheader("Score new rows with the model from fit", anchor=False)
+    _command(f"{lab.command} predict model.zip new.csv --out predictions.csv")
+
+    st.subheader("Or search with a script, with this recording's settings", anchor=False)
     library, task = LIBRARY.value or about.library, TASK.value or about.task
     with control_row():
         choose(
@@ -55,19 +61,15 @@ def use_it(view: View) -> None:
         )
         choose(st.segmented_control, TASK, task, required=True)
         # A shipped recording's columns are nothing to a visitor's table.
-        is_upload = UPLOADED_RECORDING.value is not None
-        script = search_script(about, decision.strategy, library, task, with_reading=is_upload)
+        script = search_script(about, decision.to_run, library, task, with_reading=view.is_own)
         download("search.py", script, "search.py")
-    st.code(f"{lab.python} search.py table.csv target", language=None, wrap_lines=True)
+    st.markdown(lab.where)
+    _command(f"{lab.python} search.py table.csv target")
     st.expander("Read the script").code(script)
 
-    st.subheader("Or check it there first", anchor=False)
+    st.subheader("Or record this race on your table", anchor=False)
     st.markdown("This records a search, prints what it finds, and gives a file for **Your own**.")
-    st.code(
-        f"{lab.command} record table.csv --label target --out mine.parquet",
-        language=None,
-        wrap_lines=True,
-    )
+    _command(record_command())
     # Not made on demand: Streamlit would hold on to the function, and so to the whole recording.
-    trials = trials_csv(view.source.replay, view.strategies, view.trials, view.budget)
-    download("The trials on show (CSV)", trials, "trials.csv")
+    trials = trials_csv(view.source.replay, race, decision.order)
+    download("The trials of a typical run (CSV)", trials, "trials.csv")
