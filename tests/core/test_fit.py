@@ -166,12 +166,6 @@ def test_a_column_that_gives_the_label_away_gets_a_caution(summary):
     assert say.cautions(summary) == []
 
 
-@pytest.mark.parametrize(("test_loss", "is_explained"), [(0.6, True), (0.4, False)])
-def test_a_winner_that_trails_on_test_is_explained(summary, test_loss, is_explained):
-    found = replace(summary, kept_defaults=False, test_loss=test_loss, untuned_test_loss=0.5)
-    assert ("won on validation data" in " ".join(say.scores(found))) == is_explained
-
-
 def test_ctrl_c_keeps_the_best_so_far(table_file, tmp_path):
     options = f"--label bought --out {tmp_path}/model --seconds 3600 --json".split()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -240,7 +234,8 @@ def test_the_verdict_follows_the_test_scores(loss, error, sentence, summary):
     scores = {"test": {"rmse": loss}, "untuned_test": {"rmse": 2.0}, "kept_defaults": False}
     changed = replace(summary, **scores, difference_error=error, test_error=0.5)
     assert say.verdict(changed).startswith(sentence)
-    winner, defaults, errors = (" ".join(line.split()) for line in say.scores(changed))
+    winner, defaults, errors, *why = (" ".join(line.split()) for line in say.scores(changed))
+    assert ("won on validation data" in " ".join(why)) == ("higher" in say.verdict(changed))
     assert (winner, defaults) == (
         f"The winner: RMSE {loss:.3f}",
         "Defaults with early stopping: RMSE 2.000",
