@@ -76,7 +76,7 @@ def how_to_read_it(result: SameTrials, recording: Recording) -> str:
         name = METRIC_NAMES[metric]
         better.append(f"a {'higher' if METRICS[metric].maximize else 'lower'} {name}")
         if error > 0:
-            spelled = score(metric, error, like=result.means["tuned"].test[metric])
+            spelled = score(metric, error, like=result.means["early_stopping"].test[metric])
             errors.append(f"±{spelled} in {name}")
     sentences = [f"Each search keeps its best trial on validation data. Look for {joined(better)}."]
     if errors:

@@ -88,7 +88,10 @@ def every_patience(view: View, budget: float | None) -> None:
     """With no budget, each patience runs all the trials."""
     by_patience = view.source.cached(means_by_patience, view.trials, budget, view.patience)
     metric, chosen = view.recording.about.metric, min(view.patience, view.recording.rounds)
-    show_finding(say.which_patience(enough_patience(by_patience), view.trials, budget, metric))
+    enough = enough_patience(by_patience)
+    show_finding(say.which_patience(enough, view.trials, budget, metric))
+    if enough is None:
+        return
 
     def sweep(title: str, colour: str, value: Callable[[Means], float], spelling: str = "") -> None:
         values = np.array([value(means) for means in by_patience.values()])
