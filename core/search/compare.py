@@ -4,7 +4,7 @@ Results are means over many orders of the trials, since one order is mostly luck
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from .replay.strategies import ARTICLE_PATIENCE, named_strategies
 MOST_ORDERS = 200
 TOLERANCE = 0.001  # validation losses this close, as a share, count as equal
 
+Key = TypeVar("Key")
 Verdict = Literal["better", "worse", "no difference that can be told"]
 
 
@@ -65,6 +66,13 @@ def mean_of_usable(by_search: np.ndarray) -> float:
     return float(usable.mean()) if len(usable) else np.nan
 
 
+def first_of_the_best(means: dict[Key, Means]) -> Key | None:
+    """The first whose validation loss counts as equal to the lowest. None if none has a model."""
+    losses = {key: search.validation_loss for key, search in means.items()}
+    level = min(filter(np.isfinite, losses.values()), default=np.nan) * (1 + TOLERANCE)
+    return next((key for key, loss in losses.items() if loss <= level), None)
+
+
 def usual_budget(replay: Replay, trials: int | None = None) -> float:
     """A quarter of what the article's search takes: recorded trials do not run out by then."""
     recorded = replay.recording.trials
@@ -91,9 +99,14 @@ class Difference:
         return [metric for metric, gap in self.test.items() if gap.verdict == verdict]
 
     @property
+    def lacks_a_model(self) -> bool:
+        return any(np.isnan(gap.value) for gap in self.test.values())
+
+    @property
     def bears_out_the_article(self) -> bool:
         """Half the time or less, and no test score that is really worse."""
-        return round(self.times_cheaper.value, 1) >= 2 and not self.metrics_judged("worse")
+        is_as_good = not (self.lacks_a_model or self.metrics_judged("worse"))
+        return round(self.times_cheaper.value, 1) >= 2 and is_as_good
 
 
 @dataclass(frozen=True)

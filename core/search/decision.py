@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .compare import TOLERANCE, trial_orders
+from .compare import first_of_the_best, trial_orders
 from .libraries import Parameters
 from .race import Race
 from .refitting import refit_rounds
 from .replay import Replay, Scouting, Stopping, Untuned
 from .replay.endings import endings
 
-# Among equal losses. No search is the cheapest, and scouting does best over the shipped tables.
+# Among equal losses: the untuned model costs least, and scouting does best on the shipped tables.
 _PREFERENCE = ["untuned", "scouted", "early_stopping", "pruned", "tuned"]
 
 
@@ -40,10 +40,8 @@ class Decision:
 
 
 def decide(replay: Replay, race: Race) -> Decision:
-    recommended = _first_of_the_best(race, _PREFERENCE)
-    to_run = race.strategies[
-        _first_of_the_best(race, ["scouted", "early_stopping"]) or "early_stopping"
-    ]
+    recommended = _best_of(race, _PREFERENCE)
+    to_run = race.strategies[_best_of(race, ["scouted", "early_stopping"]) or "early_stopping"]
     assert isinstance(to_run, Scouting | Stopping)
     if recommended is None:
         return Decision(None, to_run, np.arange(race.trials), None, None)
@@ -51,11 +49,8 @@ def decide(replay: Replay, race: Race) -> Decision:
     return Decision(recommended, to_run, order, *_winner(replay, race, recommended, order))
 
 
-def _first_of_the_best(race: Race, names: list[str]) -> str | None:
-    """The first of these whose validation loss equals the lowest among them."""
-    losses = {name: race.means[name].validation_loss for name in names if name in race.means}
-    level = min(filter(np.isfinite, losses.values()), default=np.nan) * (1 + TOLERANCE)
-    return next((name for name, loss in losses.items() if loss <= level), None)
+def _best_of(race: Race, preference: list[str]) -> str | None:
+    return first_of_the_best({name: race.means[name] for name in preference if name in race.means})
 
 
 def _typical_order(replay: Replay, race: Race, name: str) -> np.ndarray:

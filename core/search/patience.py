@@ -1,8 +1,6 @@
 """A plain early-stopping search at every patience. Nothing here is chosen on a test score."""
 
-import numpy as np
-
-from .compare import TOLERANCE, Means, means_of, trial_orders
+from .compare import Means, first_of_the_best, means_of, trial_orders
 from .replay import Replay, Stopping
 
 _ROUND_PATIENCES = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000]
@@ -22,6 +20,4 @@ def means_by_patience(
 
 def enough_patience(by_patience: dict[int, Means]) -> int | None:
     """The least whose validation loss equals the best that any patience finds."""
-    losses = {patience: means.validation_loss for patience, means in by_patience.items()}
-    level = min(filter(np.isfinite, losses.values()), default=np.nan) * (1 + TOLERANCE)
-    return next((patience for patience, loss in losses.items() if loss <= level), None)
+    return first_of_the_best(by_patience)

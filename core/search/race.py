@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -155,12 +155,13 @@ def budget_curve(replay: Replay, strategy: Strategy, trials: int | None = None) 
     first_step = -_STEPS_A_DOUBLING * _DOUBLINGS_BEFORE_THE_USUAL_BUDGET
     budgets = (_budget_at(step, usual) for step in count(first_step))
     seconds, winners = [], []
-    for step, searches in enumerate(replay.run_budgets(strategy, orders, budgets), first_step):
+    results = replay.run_budgets(strategy, orders, chain([np.inf], budgets))
+    unlimited = next(results)
+    for step, searches in enumerate(results, first_step):
         if searches.out_of_trials:
             break
         seconds.append(_budget_at(step, usual))
         winners.append(searches.winners)
-    unlimited = replay.run(strategy, orders, np.inf)
     seconds.append(max([mean_of_usable(unlimited.seconds), *seconds]))
     winners.append(unlimited.winners)
     test = {

@@ -143,6 +143,12 @@ def test_the_articles_claim(tmp_path, trials, holds, sentence):
     assert say.verdict(result) == f"Patience 2 {sentence}"
 
 
+def test_no_model_is_not_as_good(tmp_path):
+    result = run_same_trials(replay_by_hand(tmp_path, [curve([0.5] + [NAN] * 19)]), patience=1)
+    assert say.verdict(result).endswith("their scores cannot be compared.")
+    assert not result.stopping.bears_out_the_article
+
+
 def test_each_trials_time_adds_up_to_the_total(three):
     whole, part = run_same_trials(three, 2), run_same_trials(three, 2, trials=2)
     assert [seconds.tolist() for seconds in whole.seconds.values()] == [[6, 8, 2], [6, 10, 9]]

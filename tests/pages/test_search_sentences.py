@@ -83,12 +83,13 @@ def gain(title):
 
 def check_the_same_trials(app, said, table):
     tuning, stopping = map(number, table.iloc[0])
-    verdict = re.search(r"Patience .*?(?:(\S+)× (\w+)|as much).*model is (.*)\.", said)
+    verdict = re.search(r"Patience .*?(?:(\S+)× (\w+)|as much).*(?:model is|but) (.*)\.", said)
     ratio = {"cheaper": tuning / stopping, "dearer": stopping / tuning, None: tuning / stopping}
     assert is_rounded_ratio(number(verdict[1] or "1"), ratio[verdict[2]])
     piles = chart_with(app, "blocks")["blocks"].groupby("row").end.max()
     assert piles.tolist() == pytest.approx([tuning, stopping], rel=0.006)
 
+    assert ("cannot be compared" in verdict[3]) == ("no model" in table.to_numpy())
     worse, _, better = verdict[3].partition("better on")
     tests = [title for title in table.index if title.startswith("Test")]
     for title, error in zip(tests, re.findall(r"±[\d.,]*\d", said), strict=True):

@@ -48,8 +48,10 @@ def verdict(result: SameTrials) -> str:
         for judged in ("worse", "better")
         if (metrics := stopping.metrics_judged(judged))
     ]
-    quality = " and ".join(differences) or "as good"
-    return f"Patience {result.patience:,} {cost} {tuning}, and its model is {quality}."
+    quality = f"and its model is {' and '.join(differences) or 'as good'}"
+    if stopping.lacks_a_model:
+        quality = "but without a usable model from each, their scores cannot be compared"
+    return f"Patience {result.patience:,} {cost} {tuning}, {quality}."
 
 
 def table(result: SameTrials, with_published: bool) -> list[dict[str, str]]:

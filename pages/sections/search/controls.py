@@ -109,9 +109,8 @@ def _set_under_more(view: View, for_a_race: bool) -> dict[Setting, Any]:
     }
     if for_a_race:
         in_force[PRUNE] = view.pruning
-        in_force[SCORE] = view.test_metric != recording.about.metric and _score_name(
-            view.test_metric
-        )
+        if view.test_metric != recording.about.metric:
+            in_force[SCORE] = _score_name(view.test_metric)
     return {setting: value for setting, value in in_force.items() if value}
 
 

@@ -31,9 +31,8 @@ def fit_command(view: View) -> None:
         "**Run it on your table.** This trains the untuned model, scouts for a minute, and saves "
         f"whichever does better on validation data. {lab.where}"
     )
-    _command(
-        f"{lab.command} {fit_arguments(view.recording.about) if view.is_own else FOR_ANY_TABLE}"
-    )
+    arguments = fit_arguments(view.recording.about) if view.is_own else FOR_ANY_TABLE
+    _command(f"{lab.command} {arguments}")
 
 
 def use_it(view: View) -> None:
