@@ -24,7 +24,7 @@ def _spec() -> Spec:
     whole_width: list[Any] = [-LEFT + 6, alt.expr("width")]
     x: Channel = {
         "scale": alt.Scale(domain=alt.expr("[0, facts.longest]"), nice=False, range=whole_width),
-        "axis": alt.Axis(title="CPU seconds; each stripe is a trial", format=",.6~r"),
+        "axis": alt.Axis(title="CPU seconds; the trials are laid end to end", format=",.6~r"),
     }
     blocks = chart_of("blocks").encode(ROW_COLOUR)
     shade = "datum.block > shown ? 0.14 : datum.block % 2 ? 1 : 0.68"
