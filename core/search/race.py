@@ -12,20 +12,20 @@ from .compare import (
     Means,
     judge,
     mean_of_usable,
-    means_of,
+    mean_over_orders,
     trial_orders,
     usual_budget,
 )
 from .metrics import METRICS
-from .replay import Replay, Stopping, Strategy, Tuning, Untuned
-from .replay.strategies import ARTICLE_PATIENCE, PRUNING, RECOMMENDED, Search
+from .replay import Replay, Strategy, Untuned
+from .replay.strategies import ARTICLE_PATIENCE, Search, named_strategies
 
 _STEPS_A_DOUBLING = 3  # of the budgets that are tried
 _DOUBLINGS_BEFORE_THE_USUAL_BUDGET = 6  # where a budget curve begins
 _MOST_DOUBLINGS = 42  # from any budget to one round, or to all trials
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Race:
     budget: float  # CPU seconds for each strategy
     trials: int  # the most that a search runs
@@ -48,43 +48,38 @@ def run_race(
     pruning: str | None = None,
 ) -> Race:
     """Every strategy that the recording can show; by default, for the usual budget."""
-    entrants: dict[str, Strategy] = {
-        "untuned": Untuned(),
-        "tuned": Tuning(most_trees),
-        "early_stopping": Stopping(patience),
-        **({"pruned": Stopping(patience, PRUNING[pruning])} if pruning else {}),
-        "scouted": RECOMMENDED,
-    }
+    entrants = {"untuned": Untuned(), **named_strategies(patience, most_trees, pruning or "usual")}
+    if not pruning:
+        del entrants["pruned"]
     strategies = {name: entrant for name, entrant in entrants.items() if replay.can_run(entrant)}
-    orders, budget = trial_orders(replay, trials), budget or usual_budget(replay, trials)
+    trials = min(trials or replay.recording.trials, replay.recording.trials)
+    budget = budget or usual_budget(replay, trials)
     means = {
-        name: means_of(replay.run(strategy, orders, budget))
+        name: mean_over_orders(replay, strategy, trials, budget)
         for name, strategy in strategies.items()
     }
-    return Race(budget, orders.shape[1], strategies, means)
+    return Race(budget, trials, strategies, means)
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The strategies' names, by a test score."""
+    """The names of the strategies that have a model, by a test score."""
 
     best: str | None  # None if none has a model
     close: list[str]  # within the test set's error of the best
     behind: list[str]
-    without_model: list[str]
 
 
 def ranking(means: dict[str, Means], metric: str, test_error: float) -> Ranking:
     scores = {name: search.test[metric] for name, search in means.items()}
-    without_model = [name for name, score in scores.items() if not np.isfinite(score)]
-    with_model = [name for name in scores if name not in without_model]
+    with_model = [name for name, score in scores.items() if np.isfinite(score)]
     if not with_model:
-        return Ranking(None, [], [], without_model)
+        return Ranking(None, [], [])
     best, *others = sorted(with_model, key=lambda name: METRICS[metric].as_loss(scores[name]))
     behind = [
         name for name in others if judge(scores[name] - scores[best], metric, test_error) == "worse"
     ]
-    return Ranking(best, [name for name in others if name not in behind], behind, without_model)
+    return Ranking(best, [name for name in others if name not in behind], behind)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from .settings import TRIAL
 
 def one_trial(view: View) -> None:
     recording, replay, race = view.recording, view.source.replay, view.race
-    order, metric = decide(replay, race).order, recording.about.metric
+    order, metric = view.source.cached(decide, race).order, recording.about.metric
     winners = {
         name: winning_trial(replay, search, order, race.budget)
         for name, search in race.searches.items()

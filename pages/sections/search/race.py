@@ -36,7 +36,7 @@ def race() -> None:
         show_table(say.table(result, watched, metric), "What each search achieves.")
         if notes := say.time_left_over(result) + about_recording.what_it_lacks(recording):
             st.markdown(" ".join(notes))
-        if needs := catch_up(view.source.replay, result):
+        if needs := view.source.cached(catch_up, result):
             st.markdown(say.describe_catch_up(needs, watched))
     fit_command(view)
     details(

@@ -37,7 +37,7 @@ def fit_command(view: View) -> None:
 
 def use_it(view: View) -> None:
     race, about, lab = view.race, view.recording.about, invocation()
-    decision = decide(view.source.replay, race)
+    decision = view.source.cached(decide, race)
     show_finding(Finding(*say.recommendation(race, decision, about.metric)))
     if decision.winner:
         st.markdown(say.describe_winner(decision.winner, about.metric))
