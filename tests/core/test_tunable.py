@@ -1,7 +1,5 @@
 """Each parameter of a search space changes the model, or is refused."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
@@ -39,9 +37,10 @@ CHANGES = {
         **{"learning_rate": 0.5, "max_depth": 1, "max_leaves": 3, "min_child_weight": 20},
         **{"gamma": 9, "reg_alpha": 5, "reg_lambda": 9, "max_delta_step": 0.1, "subsample": 0.5},
         **{"colsample_bytree": 0.4, "colsample_bylevel": 0.4, "colsample_bynode": 0.4},
-        **{"max_cat_threshold": 1, "max_cat_to_onehot": 50, "scale_pos_weight": 3, "max_bin": 4},
+        **{"max_cat_to_onehot": 2, "scale_pos_weight": 3, "max_bin": 4},
         **{"monotone_constraints": f"({SIGNS})", "interaction_constraints": "[[0],[1]]"},
         "grow_policy": ("depthwise", {"max_leaves": 6}),
+        "max_cat_threshold": (1, {"max_cat_threshold": 64}),
         "num_parallel_tree": (2, {"subsample": 0.5}),
     },
     "catboost": {
@@ -59,7 +58,6 @@ CHANGES = {
 ONE_VALUE = {"booster", "tree_method"}
 
 
-@cache
 def learner_of(library):
     table = small_table()
     table["gaps"] = table.gaps.where(table.gaps.abs() > 0.5, 0).where(table.gaps.notna())
@@ -68,9 +66,9 @@ def learner_of(library):
     return learner_class(library)(dataset, fixed_parameters(library, "binary", "log_loss"), 0)
 
 
-def trained(library, described):
+def trained(learner, described):
     """What `fit` watches, what `record` logs, and what a refit predicts."""
-    learner, space = learner_of(library), space_from_json({"learning_rate": 0.1} | described)
+    library, space = learner.library, space_from_json({"learning_rate": 0.1} | described)
     parameters, _ = draw_trial(checked_space(library, "binary", space), 0, 0, 8)
     watched = list(learner.validation_scores(parameters, 8))
     log = RoundLog(learner.dataset, ["log_loss"], 8)
@@ -83,10 +81,10 @@ def trained(library, described):
 def test_every_parameter_that_is_accepted_changes_the_model(library):
     accepted = {*TUNABLE[library].split(), *learner_class(library).binning}
     assert set(CHANGES[library]) == accepted - ONE_VALUE
-    ignored = []
+    learner, ignored = learner_of(library), []
     for name, change in CHANGES[library].items():
         value, beside = change if isinstance(change, tuple) else (change, {})
-        pairs = zip(trained(library, beside), trained(library, beside | {name: value}), strict=True)
+        pairs = zip(trained(learner, beside), trained(learner, beside | {name: value}), strict=True)
         ignored += [name for before, after in pairs if np.array_equal(before, after)]
     assert ignored == []
 
@@ -96,9 +94,24 @@ def test_every_parameter_that_is_accepted_changes_the_model(library):
     [("lightgbm", "max_bins", "max_bin"), ("catboost", "max_bin", "border_count")],
 )
 def test_an_alias_bins_as_its_main_name_does(library, alias, name):
-    assert (
-        trained(library, {alias: 3})[0] == trained(library, {name: 3})[0] != trained(library, {})[0]
-    )
+    learner = learner_of(library)
+    by_alias, by_name, unset = (trained(learner, space)[0] for space in ({alias: 3}, {name: 3}, {}))
+    assert by_alias == by_name != unset
+
+
+@pytest.mark.parametrize(
+    ("library", "described", "added"),
+    [
+        ("lightgbm", {"subsample": 0.5}, {"bagging_freq": (1,)}),
+        ("lightgbm", {"subsample": 0.5, "subsample_freq": 5}, {}),
+        ("lightgbm", {"max_cat_threshold": 8}, {}),
+        ("xgboost", {"max_cat_threshold": 8}, {"max_cat_to_onehot": (4,)}),
+        ("xgboost", {"max_cat_threshold": 8, "max_cat_to_onehot": 10}, {}),
+    ],
+)
+def test_a_parameter_is_switched_on_unless_the_space_sets_its_switch(library, described, added):
+    asked = space_from_json(described)
+    assert checked_space(library, "binary", asked) == asked | added
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,13 @@ _NEEDS = {
     ("catboost", "min_data_in_leaf"): ["Depthwise", "Lossguide"],
     ("catboost", "bagging_temperature"): ["Bayesian"],
 }
+# These have no effect while a second parameter is at its default, so the search sets that too.
+_SWITCHED_ON_BY: dict[tuple[str, str], Space] = {
+    ("lightgbm", "bagging_fraction"): {"bagging_freq": (1,)},
+    ("lightgbm", "pos_bagging_fraction"): {"bagging_freq": (1,)},
+    ("lightgbm", "neg_bagging_fraction"): {"bagging_freq": (1,)},
+    ("xgboost", "max_cat_threshold"): {"max_cat_to_onehot": (4,)},
+}
 _SET_BY_THE_SEARCH = re.compile(
     r"(n|num|max)_(iter|estimator|boost|tree|round).*|iterations|early_stop.*|od_.*|objective"
     r"|loss_function|(eval_)?metric|num_threads|n_jobs|thread_count|seed|random_(seed|state)"
@@ -48,10 +55,13 @@ def checked_space(library: str, task: str, asked: Space) -> Space:
         if (earlier := main_names.setdefault(main_name, name)) != name:
             raise InputError(f"{earlier!r} and {name!r} are one parameter. Keep one.", "space")
         _check_effect(name, main_name, asked, library, task)
-    samples_rows = any(name.endswith("bagging_fraction") for name in main_names)
-    if samples_rows and "bagging_freq" not in main_names:  # without it, LightGBM takes every row
-        return asked | {"bagging_freq": (1,)}
-    return asked
+    switches = {
+        switch: value
+        for main_name in main_names
+        for switch, value in _SWITCHED_ON_BY.get((library, main_name), {}).items()
+        if switch not in main_names
+    }
+    return asked | switches
 
 
 def _main_name(name: str, library: str) -> str:
