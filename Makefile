@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The version that CatBoost, and so the tests, need. The app also runs on a later one.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN = .venv/bin
 
 .PHONY: run test lint benchmark
@@ -18,12 +19,15 @@ lint: .venv/testing
 benchmark: .venv/testing
 	$(BIN)/python -m tests.benchmarks.$(or $(NAME),network) $(OPTIONS)
 
-.venv/runtime: requirements.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --upgrade 'pip>=25.1'
+.venv/created: .python-version
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 14) or sys.exit('Python 3.14 or newer is needed.')"
+	$(PYTHON) -m venv --clear .venv
+	touch $@
+
+.venv/runtime: .venv/created requirements.txt
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
 .venv/testing: .venv/runtime pyproject.toml
-	$(BIN)/python -m pip install --quiet --group test
+	$(BIN)/python -m pip install --quiet --only-binary catboost --group test
 	touch $@

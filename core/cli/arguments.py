@@ -10,6 +10,9 @@ from ..errors import InputError
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings, suggest_on_error=True)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(message)  # one line, without argparse's usage text
 

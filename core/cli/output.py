@@ -56,7 +56,10 @@ def exit_code(error: BaseException) -> int:
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
     cells = [header, *([str(cell) for cell in row] for row in rows)]
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in cells]
+    return [
+        "  ".join([name.ljust(first), *map(str.rjust, values, widths, strict=True)])
+        for name, *values in cells
+    ]
 
 
 def _without_nan(value: Any) -> Any:

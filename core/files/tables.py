@@ -178,7 +178,7 @@ def _keep_rows(columns: list[pa.Array], keep: pa.Array) -> None:
             columns[index] = column.filter(keep)
 
 
-Row = tuple[str | None, ...]
+type Row = tuple[str | None, ...]
 
 
 def _extent(row: Row | list[str | None]) -> int:

@@ -13,8 +13,8 @@ from ..stopping import Rule, apply_rule, value_at
 
 RIVAL_PATIENCES = (1, 5, 10)
 PLAYER, END, HINDSIGHT = "player", "end", "hindsight"
-Contestant = str | int  # one of those three, or a patience
-Timing = Literal["too soon", "in time", "too long"]
+type Contestant = str | int  # one of those three, or a patience
+type Timing = Literal["too soon", "in time", "too long"]
 
 
 def round_settings(seed: int) -> Settings:
@@ -27,7 +27,7 @@ class Standing:
     kept: float
     accuracy: float  # on the test set
 
-    def beats(self, other: "Standing") -> bool:
+    def beats(self, other: Standing) -> bool:
         """A higher accuracy as it is shown, or the same for fewer epochs."""
         return (round(self.accuracy, 3), -self.epochs) > (round(other.accuracy, 3), -other.epochs)
 

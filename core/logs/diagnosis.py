@@ -9,7 +9,9 @@ from ..stopping import History
 from .ending import Ending
 from .recommendation import excess
 
-Kind = Literal["overfits", "levels off", "still improving", "diverged", "already stopped early"]
+type Kind = Literal[
+    "overfits", "levels off", "still improving", "diverged", "already stopped early"
+]
 _BLOWN_UP = 10  # times the best loss, and times all that was gained
 
 

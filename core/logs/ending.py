@@ -8,7 +8,7 @@ from .pace import checks_left, counter, rounds_apart
 from .related_series import other_curves
 from .series import PRINTED, Series
 
-Ending = Literal["stopped early", "ran to its plan", "interrupted", "cut short", "unknown"]
+type Ending = Literal["stopped early", "ran to its plan", "interrupted", "cut short", "unknown"]
 _MORE_THAN_A_CHECK = 1.5  # with room for rounded epochs
 _LONG_PAUSE = 5  # checks; among several curves, one has nearly always had a short one
 

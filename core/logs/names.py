@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["validation", "test", "unlabelled", "training", "bookkeeping"]
+type Role = Literal["validation", "test", "unlabelled", "training", "bookkeeping"]
 
 _ROLE_WORDS: dict[Role, str] = {
     "validation": "val vali valid validation validate validating eval evaluation evaluate "

@@ -14,7 +14,7 @@ from .review import Review
 from .series import Series
 from .stated import Unit
 
-Action = Literal[
+type Action = Literal[
     "log a validation curve",
     "lower the learning rate",
     "train longer",

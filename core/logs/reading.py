@@ -19,7 +19,7 @@ MOST_FILES = 200
 _LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".out", ".json", ".jsonl", ".md", ".ipynb", ".db"}
 _LOG_SUFFIXES |= {".sqlite", ".sqlite3"}
 
-File = tuple[str, bytes]  # its path, with forward slashes, and its content
+type File = tuple[str, bytes]  # its path, with forward slashes, and its content
 
 
 def parse_log(content: bytes, file_name: str = "") -> list[Series]:

@@ -78,7 +78,7 @@ class Series:
                     return at
         return None
 
-    def taking(self, checks: np.ndarray, *notes: str) -> "Series":
+    def taking(self, checks: np.ndarray, *notes: str) -> Series:
         return replace(
             self,
             values=self.values[checks],
@@ -87,13 +87,13 @@ class Series:
             notes=(*self.notes, *notes),
         )
 
-    def meant(self, **changes: Any) -> "Series":
+    def meant(self, **changes: Any) -> Series:
         return replace(self, meaning=replace(self.meaning, **changes))
 
-    def noting(self, note: str) -> "Series":
+    def noting(self, note: str) -> Series:
         return replace(self, notes=(*self.notes, note))
 
-    def within(self, run: str) -> "Series":
+    def within(self, run: str) -> Series:
         return replace(self, run=f"{run} {self.run}".strip())
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Unit = Literal["epoch", "step", "round"]
-Task = Literal["classification", "regression", "ranking"]
+type Unit = Literal["epoch", "step", "round"]
+type Task = Literal["classification", "regression", "ranking"]
 
 
 @dataclass(frozen=True)

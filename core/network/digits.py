@@ -38,13 +38,13 @@ class Examples:
 
     @property
     def images(self) -> np.ndarray:
-        return load_digits().images.take(self.rows, axis=0)
+        return np.asarray(load_digits().images.take(self.rows, axis=0))
 
     @property
     def true_labels(self) -> np.ndarray:
-        return load_digits().labels.take(self.rows)
+        return np.asarray(load_digits().labels.take(self.rows))
 
-    def mislabelled(self) -> "Examples":
+    def mislabelled(self) -> Examples:
         wrong = self.labels != self.true_labels  # a redraw can hit the true digit
         return Examples(self.rows[wrong], self.labels[wrong])
 

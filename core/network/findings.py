@@ -17,7 +17,7 @@ NEAR_GUESSING = 0.2  # an accuracy; guessing among ten digits gives 0.1
 SMALL = 0.01  # about one standard error of an accuracy on a thousand test images
 SMALL_FOR_SEEDS = 0.003  # a mean over seeds is steadier
 
-Direction = Literal["up", "same", "down"]
+type Direction = Literal["up", "same", "down"]
 
 
 @dataclass(frozen=True)

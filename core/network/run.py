@@ -88,7 +88,7 @@ class Run(Stoppable):
         repeated: np.ndarray = (self.answers == self.mislabelled.labels).sum(axis=1)
         return repeated
 
-    def followed_by(self, later: "Run") -> "Run":
+    def followed_by(self, later: Run) -> Run:
         return replace(
             self,
             train=self.train.followed_by(later.train),
@@ -113,7 +113,7 @@ def run_together(stack: Sequence[Settings]) -> list[Run]:
     splits = [make_split(settings, settings.seed) for settings in stack]
     seeds = [settings.seed for settings in stack]
     snapshots = weights_by_network(stack[0], seeds, [split.train for split in splits])
-    return list(map(scored_run, stack, splits, snapshots))
+    return list(map(scored_run, stack, splits, snapshots, strict=True))
 
 
 def run(settings: Settings) -> Run:

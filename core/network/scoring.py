@@ -18,13 +18,13 @@ class Scores:
     loss: np.ndarray
     accuracy: np.ndarray
 
-    def at(self, epochs: np.ndarray) -> "Scores":
+    def at(self, epochs: np.ndarray) -> Scores:
         """Epochs count from 1. Epoch 0 stands for no model, and scores NaN."""
         return Scores(
             np.append(np.nan, self.loss)[epochs], np.append(np.nan, self.accuracy)[epochs]
         )
 
-    def followed_by(self, later: "Scores") -> "Scores":
+    def followed_by(self, later: Scores) -> Scores:
         return Scores(np.append(self.loss, later.loss), np.append(self.accuracy, later.accuracy))
 
 

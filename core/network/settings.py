@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ..errors import InputError
 
-Watch = Literal["validation_loss", "validation_accuracy", "training_loss"]
+type Watch = Literal["validation_loss", "validation_accuracy", "training_loss"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Settings:
         return self.train_size or RECIPES[self.recipe].train_size
 
     @property
-    def shape(self) -> "Settings":
+    def shape(self) -> Settings:
         """What runs must share to be trained as one stack: all but their data and their luck."""
         return replace(self, seed=0, noise=0, noisy_validation=False)
 

@@ -4,7 +4,7 @@ Results are means over many orders of the trials, since one order is mostly luck
 """
 
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from .replay.strategies import ARTICLE_PATIENCE, named_strategies
 MOST_ORDERS = 200
 TOLERANCE = 0.001  # validation losses this close, as a share, count as equal
 
-Key = TypeVar("Key")
-Verdict = Literal["better", "worse", "no difference that can be told"]
+type Verdict = Literal["better", "worse", "no difference that can be told"]
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def mean_of_usable(by_search: np.ndarray) -> float:
     return float(usable.mean()) if len(usable) else np.nan
 
 
-def first_of_the_best(means: dict[Key, Means]) -> Key | None:
+def first_of_the_best[Key](means: dict[Key, Means]) -> Key | None:
     """The first whose validation loss counts as equal to the lowest. None if none has a model."""
     losses = {key: search.validation_loss for key, search in means.items()}
     level = min(filter(np.isfinite, losses.values()), default=np.nan) * (1 + TOLERANCE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-Parameters = dict[str, Any]
+type Parameters = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Library:
     metric_key: str
     metrics: dict[str, str]  # by our name; multiclass log loss is under "multiclass"
     always: Parameters
+    how_to_install: str
 
 
 LIBRARIES = {
@@ -35,6 +36,7 @@ LIBRARIES = {
             "deterministic": True,
             "verbosity": -1,
         },
+        "Run: pip install lightgbm",
     ),
     "xgboost": Library(
         "XGBoost",
@@ -53,6 +55,7 @@ LIBRARIES = {
             "rmse": "rmse",
         },
         {"tree_method": "hist", "grow_policy": "lossguide", "verbosity": 0},
+        "Run: pip install xgboost",
     ),
     "catboost": Library(
         "CatBoost",
@@ -74,6 +77,7 @@ LIBRARIES = {
             "allow_writing_files": False,
             "logging_level": "Silent",
         },
+        "It has no build for Python 3.15 yet. On 3.14, run: pip install catboost",
     ),
 }
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-Parameters = dict[str, Any]
+type Parameters = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Range:
         return round(value) if whole else value
 
 
-Space = dict[str, Range | tuple[Any, ...]]  # a tuple holds choices
+type Space = dict[str, Range | tuple[Any, ...]]  # a tuple holds choices
 
 _LEARNING_RATE = Range(0.01, 0.5, log=True)
 _SPLIT_GAIN = Range(1e-5, 2.0, log=True)

@@ -17,9 +17,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from .colours import INK, PAPER
 
-Spec = dict[str, Any]
-Layer = Any  # an Altair chart, or several layered
-Channel = dict[str, Any]  # a scale and an axis, for every layer to share
+type Spec = dict[str, Any]
+type Layer = Any  # an Altair chart, or several layered
+type Channel = dict[str, Any]  # a scale and an axis, for every layer to share
 LEFT = 62  # pixels for the y axis
 
 # Each row holds its own colour.
@@ -137,7 +137,8 @@ def _arrow(columns: dict[Any, Any]) -> pa.Table:
 
 def extent(values: ArrayLike, margin: float = 0.08) -> dict[str, float]:
     """The facts `low` and `high`, for an axis that holds these values."""
-    finite = np.asarray(values, float)[np.isfinite(values)]
+    numbers = np.asarray(values, float)
+    finite = numbers[np.isfinite(numbers)]
     low, high = (finite.min(), finite.max()) if finite.size else (0.0, 1.0)
     room = (high - low) * margin or abs(high) * 0.01 or 0.01
     return {"low": low - room, "high": high + room}

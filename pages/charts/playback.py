@@ -11,7 +11,8 @@ from .frame import Spec
 
 TICKS_PER_SECOND = 33
 TICK = f"timer{{{1000 // TICKS_PER_SECOND}}}"
-Handlers = dict[str, list[tuple[Any, str]]]  # by parameter: its events, and its value after each
+# By parameter: its events, and its value after each.
+type Handlers = dict[str, list[tuple[Any, str]]]
 
 
 def pressed(name: str) -> str:

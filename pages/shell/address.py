@@ -30,7 +30,7 @@ class Setting:
     name: str  # in the address
     label: str = ""  # on its control
     default: Any = field(default=None, kw_only=True)  # None: the page works it out
-    owns: Sequence["Setting"] = field(default=(), kw_only=True)
+    owns: Sequence[Setting] = field(default=(), kw_only=True)
 
     def parse(self, text: str) -> Any:
         """Raises ValueError for a value that does not fit."""
@@ -77,7 +77,7 @@ class Switch(Choice):
     options: Sequence[bool] = (False, True)
 
 
-Changes = Mapping[Setting, Any]  # None stands for the default
+type Changes = Mapping[Setting, Any]  # None stands for the default
 
 
 def spelled(value: Any) -> str:

@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit import runtime
@@ -27,19 +27,18 @@ from .upload_gate import NO_ROOM, TOO_MUCH, UploadGate
 from .visit import Notice, this_visit
 
 MOST_MEGABYTES = 20
-Read = TypeVar("Read")
-File = tuple[str, bytes]
+type File = tuple[str, bytes]
 
 
 @dataclass(frozen=True)
-class Held(Generic[Read]):
+class Held[Read]:
     name: str
     label: str  # in the address; it tells this upload from the visitor's others, and opens nothing
     value: Read
 
 
 @dataclass(frozen=True)
-class Upload(Generic[Read]):
+class Upload[Read]:
     kind: str  # "log" or "recording"
     read: Callable[[list[File]], tuple[Read, int]]  # gives its size in bytes too
     setting: Setting  # the label of the one on show

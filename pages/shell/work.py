@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from functools import lru_cache, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -17,7 +17,6 @@ from core.network.study import StudiedRun, study_in_stages
 from .trainer import Job, Trainer
 from .visit import this_visit
 
-Step = TypeVar("Step")
 QUICK_EFFORT = 2  # in default runs: anything quicker is done in one go, and not shown growing
 _trainer = Trainer()
 _lookup = threading.Lock()  # so that two visitors who arrive together get the same entry
@@ -37,7 +36,7 @@ def _wait_for(job: Job, status: DeltaGenerator) -> None:
         _trainer.leave(job)
 
 
-class SharedWork(Generic[Step]):
+class SharedWork[Step]:
     """Whoever needs more asks for the next step, and everyone sees it. If all leave, it rests."""
 
     def __init__(self, source: Settings | Callable[[], Iterator[Step]]) -> None:

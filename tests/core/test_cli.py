@@ -232,6 +232,8 @@ def test_advise_with_no_log_gives_patiences_to_start_from(facts):
         ("digits --noise 101", "noise"),
         ("digits --recipe other", "--recipe"),
         ("train", "invalid choice"),
+        ("advice", "maybe you meant 'advise'"),
+        ("digits --recipe sklern", "maybe you meant 'sklearn'"),
         ("compare missing.parquet", "No such file"),
         ("compare {table}", "The record command makes"),
         ("advise {table}", "See --metric."),

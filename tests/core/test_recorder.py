@@ -147,11 +147,15 @@ def test_a_dask_cluster_survives_a_killed_worker(dataset, tmp_path):
     np.testing.assert_array_equal(clustered.drawn.validation_loss, local.drawn.validation_loss)
 
 
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "core.search.learners.xgboost_learner", raising=False)
-    monkeypatch.setitem(sys.modules, "xgboost", None)
-    with pytest.raises(InputError, match="pip install xgboost"):
-        learner_class("xgboost")
+@pytest.mark.parametrize(
+    ("library", "advice"),
+    [("xgboost", "Run: pip install xgboost"), ("catboost", "On 3.14, run: pip install catboost")],
+)
+def test_a_missing_extra_is_named(monkeypatch, library, advice):
+    monkeypatch.delitem(sys.modules, f"core.search.learners.{library}_learner", raising=False)
+    monkeypatch.setitem(sys.modules, library, None)
+    with pytest.raises(InputError, match=advice):
+        learner_class(library)
 
 
 def test_a_library_without_openmp_says_what_to_install(monkeypatch, tmp_path):

@@ -48,7 +48,7 @@ _HEADING_WORDS = {
 _HEADING_WORDS |= {"running", "model", "summary", "performance"}
 _LONGEST = 2000
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def read_printed_tables(text: str) -> list[Series] | None:
     return found
 
 
-Block = tuple[tuple[str, ...], pa.Array]  # the header, and a list of cells for each row
+type Block = tuple[tuple[str, ...], pa.Array]  # the header, and a list of cells for each row
 
 
 def _piped(text: str) -> list[Block]:

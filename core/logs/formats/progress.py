@@ -26,7 +26,7 @@ class Count:
         self.moves = bool((self._values[2:] != self._values[1]).any())
 
     def at(self, rows: np.ndarray) -> np.ndarray:
-        return self._values[self.rows.searchsorted(rows, side="right")]
+        return np.asarray(self._values[self.rows.searchsorted(rows, side="right")])
 
 
 class Progress:
@@ -55,7 +55,7 @@ class Progress:
         self.starts = rows[1:][restarts]
 
     def runs(self, rows: np.ndarray) -> np.ndarray:
-        return self.starts.searchsorted(rows, side="right")
+        return np.searchsorted(self.starts, rows, side="right")
 
     def positions(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         return {unit: counter.at(rows) for unit, counter in self.counters.items()}

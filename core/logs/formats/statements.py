@@ -231,7 +231,7 @@ def _direction(last_check: str) -> bool | None:
     """A best so far that lies above the latest value shows that higher is better."""
     try:
         latest, best = map(float, _BEST_VALUE.findall(last_check)[-1])
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         return None
     return None if best == latest else best > latest
 

@@ -29,7 +29,7 @@ from .threads import share_cores
 # are judged on four folds, if the time is enough for that.
 _SMALL_TABLE, _ROWS_A_SECOND = 20_000, 500
 
-Names = str | Iterable[str]
+type Names = str | Iterable[str]
 
 
 def fit(

@@ -9,7 +9,7 @@ from ..libraries import Parameters
 from ..metrics import METRICS, resampled_rows, scored_metrics
 from ..table.dataset import Dataset
 
-Verdict = Literal["better", "unsure", "nothing", "worse"]
+type Verdict = Literal["better", "unsure", "nothing", "worse"]
 
 LEAST_GAIN = 0.01  # of the untuned test loss; less is not worth a search
 ERRORS_TO_BE_SURE = 2

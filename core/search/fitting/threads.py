@@ -4,12 +4,8 @@ share one binned table where processes would each need a copy."""
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from typing import TypeVar
 
 import joblib
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _ROWS_FOR_A_THREAD = 50_000  # on fewer, one model gains little from another thread
 
@@ -25,7 +21,7 @@ def share_cores(jobs: int, training_rows: int) -> tuple[int, int]:
     return cores // threads, threads
 
 
-def lazy_map(
+def lazy_map[Item, Result](
     pool: Executor, workers: int, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> list[Result]:
     """An item is taken only when a worker is free, so `items` can end with the time."""

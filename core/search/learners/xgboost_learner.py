@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import xgboost as xgb
+from xgboost.sklearn import XGBModel
 
 from ..libraries import Parameters
 from ..table.dataset import Rows
 from .learner import Learner, Sets
 
-_MAIN_NAMES = {name: name for name in xgb.XGBModel().get_params()} | {
+_MAIN_NAMES = {name: name for name in XGBModel().get_params()} | {
     "alpha": "reg_alpha",
     "lambda": "reg_lambda",
     "min_split_loss": "gamma",

@@ -26,7 +26,7 @@ from .timing.round_log import RoundLog
 _RETIMED_ROUNDS = 200
 _worker = threading.local()
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 def run_trial(dataset: Dataset, plan: Plan, number: int, earlier: Sequence[Row] = ()) -> pa.Table:

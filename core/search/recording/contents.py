@@ -55,7 +55,7 @@ class Curves:
         """`values` at these rounds (from 1) of these trials. NaN at round 0, which is no model."""
         if not values.size:
             return np.full(np.shape(rounds), np.nan)
-        found = values.take(self.starts[trials] + rounds - 1, mode="clip")
+        found: np.ndarray = values.take(self.starts[trials] + rounds - 1, mode="clip")
         return np.where(rounds > 0, found.astype(float), np.nan)
 
     def test_at(self, trials: np.ndarray, rounds: np.ndarray) -> dict[str, np.ndarray]:

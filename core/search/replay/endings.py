@@ -8,7 +8,7 @@ import numpy as np
 from .searches import Replay
 from .strategies import Strategy, Tuning
 
-Reason = Literal["drawn", "patience", "ran out", "pruned", "budget", "not begun"]
+type Reason = Literal["drawn", "patience", "ran out", "pruned", "budget", "not begun"]
 
 
 @dataclass(frozen=True)

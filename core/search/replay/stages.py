@@ -74,7 +74,7 @@ class StageResult:
     def watched(self) -> bool:
         return self.patience is not None
 
-    def until(self, allowance: np.ndarray) -> "StageResult":
+    def until(self, allowance: np.ndarray) -> StageResult:
         """Each search for so many seconds. The trial under way then hands in what it has."""
         finishes = self.seconds.cumsum(axis=1)
         in_time = finishes <= allowance[:, None] * (1 + 1e-9)

@@ -32,8 +32,8 @@ class Untuned:
     """No search: one model with the library's defaults, stopped early."""
 
 
-Search = Tuning | Stopping | Scouting
-Strategy = Search | Untuned
+type Search = Tuning | Stopping | Scouting
+type Strategy = Search | Untuned
 RECOMMENDED = Scouting(STAGES)
 
 

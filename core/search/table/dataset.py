@@ -52,7 +52,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, part: slice | np.ndarray) -> "Rows":
+    def __getitem__(self, part: slice | np.ndarray) -> Rows:
         return Rows(self.features[part], self.labels[part])
 
 
@@ -84,7 +84,7 @@ class Dataset:
     def categorical(self) -> list[int]:
         return [place for place, column in enumerate(self.columns) if column.kind == "category"]
 
-    def other_folds(self) -> list["Dataset"]:
+    def other_folds(self) -> list[Dataset]:
         """The same rows, with each third of the training rows validating in turn."""
         folds = []
         for third in range(0 if self.thirds is None else 3):

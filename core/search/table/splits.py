@@ -83,7 +83,7 @@ def split_by_group(
 
 def _numbered(values: np.ndarray, name: str, setting: str) -> tuple[np.ndarray, np.ndarray]:
     """Each row's place among the distinct values, and the rows that each value has."""
-    if empty := np.isnan(values).sum():
+    if empty := int(np.isnan(values).sum()):
         raise InputError(f"{name!r} is empty in {counted(empty, 'row')}.", setting)
     _, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
     if len(sizes) < 3:

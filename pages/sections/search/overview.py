@@ -1,7 +1,7 @@
 """The third step: the article's question, on every shipped recording."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -15,8 +15,6 @@ from ...charts.search.claims import show_claims
 from ...shell.layout import heading, picture_and_answer, show_table, show_verdict
 from .source import shipped, shipped_abouts, shipped_title
 from .steps import details, next_step
-
-Answer = TypeVar("Answer")
 
 
 def overview() -> None:
@@ -40,7 +38,7 @@ def _answer(question: Callable[[Replay], Any], name: str) -> Any:
     return question(shipped(name).replay)
 
 
-def _of_every_recording(question: Callable[[Replay], Answer]) -> dict[str, Answer]:
+def _of_every_recording[Answer](question: Callable[[Replay], Answer]) -> dict[str, Answer]:
     names, answers, status = list(shipped_recordings()), {}, st.empty()
     for done, name in enumerate(names):
         status.progress(done / len(names), "Replaying every recording")

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from functools import cache
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -26,7 +26,6 @@ from .settings import UPLOADED_RECORDING
 
 UPLOAD_ROUNDS = 1_500_000
 _REMEMBERED = 48
-Result = TypeVar("Result")
 
 
 class Source:
@@ -38,7 +37,7 @@ class Source:
         self._results: OrderedDict[tuple[Any, ...], Any] = OrderedDict()
         self._lock = Lock()  # visitors who ask at the same moment share one computation
 
-    def cached(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+    def cached[Result](self, compute: Callable[..., Result], *arguments: Any) -> Result:
         """`compute(replay, *arguments)`, remembered."""
         key = compute, *arguments
         with self._lock:

@@ -29,7 +29,7 @@ class Log:
     series: list[Series]
     name: str = ""  # of its first file; a paste has none
     example: Example | None = None
-    alone: "Log | None" = None  # the latest upload, if it was added to earlier ones
+    alone: Log | None = None  # the latest upload, if it was added to earlier ones
 
 
 def _read(files: list[File]) -> tuple[Log, int]:
