@@ -312,7 +312,7 @@ def test_the_untuned_model_is_lightgbms_own(dataset, recording_file):
 
 
 def test_a_cluster_is_checked_first_and_does_the_work(dataset, tmp_path, monkeypatch):
-    from distributed import LocalCluster
+    from distributed import Future, LocalCluster
 
     def attempt(name, **options):
         return quietly(dataset, tmp_path / name, scheduler=machines.scheduler_address, **options)
@@ -333,11 +333,17 @@ def test_a_cluster_is_checked_first_and_does_the_work(dataset, tmp_path, monkeyp
                 attempt("package")
 
         monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 1)
-        long = Search(trials=300, max_rounds=300)
+        fetch = Future.result
+
+        def fetch_after_the_worker_has_left(future, **options):
+            machines.scale(0)
+            while machines.scheduler.workers:
+                time.sleep(0.02)
+            return fetch(future, **options)
+
+        monkeypatch.setattr(Future, "result", fetch_after_the_worker_has_left)
         with pytest.raises(InputError, match="Every Dask worker has gone"):
-            attempt(
-                "dying", search=long, on_progress=lambda now: now.done == 1 and machines.scale(0)
-            )
+            attempt("dying")
         with pytest.raises(InputError, match="no workers"):
             attempt("none")
 

@@ -60,8 +60,12 @@ class ClusterWorkers:
             with self._client.as_current(), suppress(TimeoutError):
                 wait(running, timeout=1, return_when="FIRST_COMPLETED")
             for future in [started for started in running if started.done()]:
+                try:
+                    result = future.result(timeout=SECONDS_WITHOUT_WORKERS)
+                except TimeoutError:  # its worker left with the result, so it must run again
+                    break
                 running.remove(future)
-                yield future.result()
+                yield result
             if self._client.status != "running":
                 raise InputError(_LOST, "scheduler")
             if self._client.nthreads():
