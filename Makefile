@@ -7,8 +7,9 @@ BIN = .venv/bin
 run: .venv/runtime
 	$(BIN)/python -m core $(OPTIONS)
 
+# In the order of their files, so that the long browser tests do not start last.
 test: .venv/testing
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(OPTIONS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(OPTIONS)
 
 lint: .venv/testing
 	$(BIN)/ruff check .

@@ -13,9 +13,7 @@ ADDRESSES += ["/your_run"]
 EVERY_PAGE = [*ADDRESSES, "/search?tab=All+recordings", "/play"]
 
 
-@pytest.mark.parametrize("address", ADDRESSES)
-def test_the_answer_fits_a_laptops_first_screen(open_page, address):
-    page = open_page(address)
+def assert_the_answer_is_on_the_first_screen(page):
     axis_title = page.locator(PLAYER).get_by_text(
         re.compile(r"^(Epoch|Check|.*log scale.|CPU seconds;.*)$")
     )
@@ -24,24 +22,43 @@ def test_the_answer_fits_a_laptops_first_screen(open_page, address):
         assert box["y"] + box["height"] <= LAPTOP["height"]
 
 
-@pytest.mark.parametrize("address", EVERY_PAGE)
-def test_nothing_spills_over_a_phones_edge(open_page, address):
-    page = open_page(address, PHONE)
+def assert_nothing_spills_over_the_edge(page):
     steps = ".st-key-steps button, .st-key-details button"
     parts = page.locator(f"svg.marks, svg.marks text, .vega-bind input, .stSlider, {steps}")
     edges = parts.evaluate_all("parts => parts.map(part => part.getBoundingClientRect().right)")
     assert max(edges) <= PHONE["width"]
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("address", EVERY_PAGE)
-def test_axe_finds_nothing(open_page, address, theme):
-    page = open_page(address, theme=theme)
+def assert_axe_finds_nothing(page):
     page.wait_for_timeout(500)  # elements fade in, and axe would judge their contrast midway
     found = Axe().run(page, context='[data-testid="stMainBlockContainer"]').response["violations"]
     faults = [(fault["id"], node["html"]) for fault in found for node in fault["nodes"]]
     # The upload widget's roles are Streamlit's own markup.
     assert [fault for fault in faults if "stFileUploaderDropzone" not in fault[1]] == []
+
+
+def assert_no_axis_repeats_a_tick(page):
+    axes = page.locator(".role-axis-label").evaluate_all(
+        "axes => axes.map(axis => [...axis.querySelectorAll('text')].map(tick => tick.textContent))"
+    )
+    assert axes and [ticks for ticks in axes if len(set(ticks)) < len(ticks)] == []
+
+
+# Loading a page is most of a test's time, so each load serves several checks.
+@pytest.mark.parametrize("address", EVERY_PAGE)
+def test_on_a_laptop_in_the_light_theme(open_page, address):
+    page = open_page(address)
+    assert_axe_finds_nothing(page)
+    if address in ADDRESSES:
+        assert_the_answer_is_on_the_first_screen(page)
+        assert_no_axis_repeats_a_tick(page)
+
+
+@pytest.mark.parametrize("address", EVERY_PAGE)
+def test_on_a_phone_in_the_dark_theme(open_page, address):
+    page = open_page(address, PHONE, theme="dark")
+    assert_nothing_spills_over_the_edge(page)
+    assert_axe_finds_nothing(page)
 
 
 @pytest.mark.parametrize("tab", TABS[:2])
@@ -73,14 +90,6 @@ def test_names_in_a_log_stay_text(open_page):
     assert message.locator("a, img, strong, code, .katex").count() == 0
 
 
-@pytest.mark.parametrize("address", [*ADDRESSES, f"/search?tab={TABS[2]}", "/?epochs=10&seeds=10"])
-def test_no_axis_repeats_a_tick(open_page, address):
-    axes = (
-        open_page(address)
-        .locator(".role-axis-label")
-        .evaluate_all(
-            "axes => axes.map(axis => [...axis.querySelectorAll('text')].map(tick => "
-            "tick.textContent))"
-        )
-    )
-    assert axes and [ticks for ticks in axes if len(set(ticks)) < len(ticks)] == []
+@pytest.mark.parametrize("address", [f"/search?tab={TABS[2]}", "/?epochs=10&seeds=10"])
+def test_no_short_axis_repeats_a_tick(open_page, address):
+    assert_no_axis_repeats_a_tick(open_page(address))

@@ -208,6 +208,7 @@ class Walker:
         if place not in self.seen_at and not self.seen.upload:
             self.fresh.page.goto(place[0])
             eventually(lambda: assert_alike(self.look(), checked(self.fresh)))
+            self.fresh.page.goto("about:blank")  # or its playback would keep a core busy
         earlier = self.seen_at.setdefault(place, self.seen)
         eventually(lambda: assert_alike(self.look(), earlier))
 
