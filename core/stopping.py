@@ -122,13 +122,16 @@ class History:
     def ends(self, patience: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The kept and the last check: training ends in the first wait that lasts `patience`."""
         leader = self._leader(self._longest_pause.searchsorted(patience))
-        last = np.minimum(np.maximum(leader, self.rule.warm_up) + patience, self.checks)
+        waiting_since = np.maximum(leader, self.rule.warm_up)
+        last = np.minimum(waiting_since + patience, self.checks)
         return self.rule.keeps(leader, last), last
 
     def counter_at(self, checks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """At each of these checks: the latest improvement, and the checks waited since."""
         leader = self._leader(self.improvements.searchsorted(checks, side="right"))
-        return leader, np.maximum(checks - np.maximum(leader, self.rule.warm_up), 0)
+        waiting_since = np.maximum(leader, self.rule.warm_up)
+        waited = checks - waiting_since
+        return leader, np.maximum(waited, 0)
 
     def _leader(self, improvements_seen: Any) -> np.ndarray:
         """0 until something has improved."""

@@ -49,7 +49,8 @@ def answers(snapshots: np.ndarray, examples: Examples) -> np.ndarray:
     named = np.empty((len(snapshots), len(examples.rows)), np.int8)
     with np.errstate(all="ignore"):
         for block, logits in _logits(snapshots, examples):
-            named[block] = np.where(np.isnan(logits[:, 0]), -1, logits.argmax(axis=1))
+            has_diverged = np.isnan(logits[:, 0])
+            named[block] = np.where(has_diverged, -1, logits.argmax(axis=1))
     return named
 
 

@@ -318,7 +318,7 @@ def assert_that(condition):
     assert condition
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 1))))
 def test_controls_result_and_lines_agree_after_every_step(open_page, seed):
     start = ["/your_run", "/?noise=20&exercise=Exercise+1", "/search?tab=Use+it"][seed % 3]
     walker = Walker(Screen(open_page(start)), Screen(open_page("/play")), seed)

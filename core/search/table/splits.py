@@ -45,7 +45,8 @@ def _cut_each_class(
 ) -> list[np.ndarray]:
     pieces = []
     for label in np.unique(labels):
-        shuffled = rng.permutation(rows[labels[rows] == label])
+        of_this_class: np.ndarray = rows[labels[rows] == label]
+        shuffled = rng.permutation(of_this_class)
         pieces.append(np.split(shuffled, [round(cut * len(shuffled)) for cut in cuts]))
     return [np.sort(np.concatenate(part)) for part in zip(*pieces, strict=True)]
 
