@@ -40,15 +40,20 @@ def print_report(report: Report, as_json: bool) -> None:
         print("\n".join(map(printable, report.lines)))
 
 
-def exit_code(error: BaseException) -> int:
-    """Says in one line what ended a command. A fault of ours is raised again."""
+def exit_code(error: BaseException, positional: Sequence[str] = ()) -> int:
+    """Says in one line what ended a command. A fault of ours is raised again.
+
+    A setting is named as its option, unless the command takes it as a `positional` argument.
+    """
     if isinstance(error, KeyboardInterrupt):
         print("Interrupted.", file=sys.stderr)
         return 130
     if not isinstance(error, InputError | OSError):
         raise error
     settings = error.settings if isinstance(error, InputError) else ()
-    flags = " or ".join(f"--{name.replace('_', '-')}" for name in settings)
+    flags = " or ".join(
+        name.upper() if name in positional else f"--{name.replace('_', '-')}" for name in settings
+    )
     print(f"error: {printable(str(error))}{f' See {flags}.' if flags else ''}", file=sys.stderr)
     return 2
 

@@ -41,7 +41,7 @@ def script_arguments(
         asked = given(arguments, but=["table", "label", "out"])
         yield table, arguments.label, _joined(search | recorded, asked) | {"started": started}, out
     except (Exception, KeyboardInterrupt) as error:
-        sys.exit(exit_code(error))
+        sys.exit(exit_code(error, positional=["label", "trials"]))
 
 
 def _model_names() -> Iterator[Path]:

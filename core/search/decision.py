@@ -15,7 +15,7 @@ from .replay import Replay, Scouting, Stopping, Untuned
 from .replay.endings import endings
 
 # Among equal losses: the untuned model costs least, and scouting does best on the shipped tables.
-_PREFERENCE = ["untuned", "scouted", "early_stopping", "pruned", "tuned"]
+PREFERENCE = ["untuned", "scouted", "early_stopping", "pruned", "tuned"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Decision:
 
 
 def decide(replay: Replay, race: Race) -> Decision:
-    recommended = _best_of(race, _PREFERENCE)
+    recommended = _best_of(race, PREFERENCE)
     to_run = race.strategies[_best_of(race, ["scouted", "early_stopping"]) or "early_stopping"]
     assert isinstance(to_run, Scouting | Stopping)
     if recommended is None:

@@ -14,7 +14,7 @@ class Library:
     metric_key: str
     metrics: dict[str, str]  # by our name; multiclass log loss is under "multiclass"
     always: Parameters
-    how_to_install: str
+    caveat: str = ""  # to read before installing it
 
 
 LIBRARIES = {
@@ -36,7 +36,6 @@ LIBRARIES = {
             "deterministic": True,
             "verbosity": -1,
         },
-        "Run: pip install lightgbm",
     ),
     "xgboost": Library(
         "XGBoost",
@@ -55,7 +54,6 @@ LIBRARIES = {
             "rmse": "rmse",
         },
         {"tree_method": "hist", "grow_policy": "lossguide", "verbosity": 0},
-        "Run: pip install xgboost",
     ),
     "catboost": Library(
         "CatBoost",
@@ -77,7 +75,7 @@ LIBRARIES = {
             "allow_writing_files": False,
             "logging_level": "Silent",
         },
-        "It has no build for Python 3.15 yet. On 3.14, run: pip install catboost",
+        "CatBoost needs Python 3.14, since it has no build for 3.15 yet.",
     ),
 }
 

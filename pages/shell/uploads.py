@@ -43,6 +43,7 @@ class Upload[Read]:
     read: Callable[[list[File]], tuple[Read, int]]  # gives its size in bytes too
     setting: Setting  # the label of the one on show
     large_from: int = 0  # bytes; a compressed file of any size can unpack to the limit
+    panel: str = ""  # that holds its uploader, and closes once a file is read
 
     @property
     def _latest(self) -> Held[Read] | None:
@@ -118,6 +119,7 @@ class Upload[Read]:
     def hold(self, name: str, value: Read, size: int) -> None:
         held = Held(name, secrets.token_hex(3), value)
         _cache().put(_visitor(), self.kind, held, size)
+        this_visit().open_panels.discard(self.panel)
         go({self.setting: held.label})
 
     def close_button(self, held: Held[Read]) -> None:

@@ -13,7 +13,7 @@ import pytest
 import core
 from core.cli import main
 from core.cli.arguments import build_parser
-from core.search.export.command import fit_arguments
+from core.search.export.command import fit_arguments, script_command
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
 from core.search.race import run_race
@@ -80,7 +80,9 @@ def test_another_table_keeps_its_own_duration(run_script, tmp_path, capsys):
 def test_bad_input_to_the_script_is_one_line(run_script, recording_file, table_file, capsys):
     with pytest.raises(SystemExit, match="2"):
         run_script(search_script(read_about(recording_file), RECOMMENDED), table_file, "sold")
-    assert capsys.readouterr().err.startswith("error: The table has no column 'sold'")
+    said = capsys.readouterr().err
+    assert said.startswith("error: The table has no column 'sold'")
+    assert said.endswith("See LABEL.\n")  # the script has no --label
 
 
 def test_the_script_finds_a_checkout_or_says_what_it_needs(recording_file, table_file, tmp_path):
@@ -126,8 +128,13 @@ def test_trials_csv_follows_the_budget_and_holds_no_formula(tmp_path):
 def test_the_fit_command_reads_a_table_as_its_recording_did(recording_file):
     about, name = read_about(recording_file), "-a b'; $(x)"
     table = {"file": "my shop.csv", "label": name, "dropped": ["id", name], "split": "by day: last"}
-    words = shlex.split(fit_arguments(replace(about, metadata={"table": table})))
-    options = build_parser().parse_args(words)
+    about = replace(about, metadata={"table": table})
+    assert shlex.split(script_command(about)) == ["search.py", "my shop.csv", name]
+    options, stopping = (
+        build_parser().parse_args(shlex.split(fit_arguments(about, strategy)))
+        for strategy in (RECOMMENDED, Stopping(7))
+    )
+    assert (options.patience, stopping.patience) == (None, 7)
     assert (str(options.table), options.label, options.drop, options.split_by) == (
         "my shop.csv",
         name,

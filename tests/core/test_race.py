@@ -30,13 +30,13 @@ def shipped(name):
         ({"tuned": 0.88, "scouted": 0.29}, "scouting clearly has the best test log loss, 0.2900."),
         (
             {"tuned": 0.5, "early_stopping": 0.295, "scouted": 0.29},
-            "scouting has the best test log loss, 0.2900, but its lead over stopping is too small "
-            "to count.",
+            "it is too close to call between scouting and stopping: their test log loss is 0.2900 "
+            "and 0.2950.",
         ),
         (
             {"untuned": 0.29, "tuned": 0.299, "scouted": 0.295},
-            "the untuned model has the best test log loss, 0.2900, but its lead over scouting and "
-            "tuning is too small to count.",
+            "it is too close to call between the untuned model, scouting and tuning: their test "
+            "log loss is 0.2900, 0.2950 and 0.2990.",
         ),
         ({"tuned": NAN, "scouted": 0.29}, "only scouting gets far enough to be scored."),
         ({"tuned": NAN}, "no search gets as far as a model."),
@@ -91,6 +91,17 @@ def test_advice_that_the_test_scores_do_not_follow_says_why(tmp_path):
     assert use.endswith("use scouting.") and "The test scores are only a check" in why
 
 
+def test_advice_that_rests_on_a_tie_says_how_it_is_broken(tmp_path):
+    ladder = {rate: alike(4, validation=[0.5002]) for rate in LADDER}
+    replay = replay_by_hand(tmp_path, alike(4, validation=[0.5]), ladder)
+    race = run_race(replay, budget=99)
+    use, why = say.recommendation(race, decide(replay, race), "log_loss")
+    assert use.endswith("use scouting.") and why.startswith(
+        "Its validation log loss, 0.5002, is level with the best. A tie goes to scouting, then to "
+        "stopping, then to tuning."
+    )
+
+
 @pytest.mark.parametrize("budget", [8, 512, 2**20])
 def test_catching_up_does_not_depend_on_how_far_away_the_budget_is(tmp_path, budget):
     # Stopping has 0.4 after 4 s. Scouting has it after 0.4 s, which is 40% of 1 s. Each is found
@@ -101,8 +112,8 @@ def test_catching_up_does_not_depend_on_how_far_away_the_budget_is(tmp_path, bud
     needs = catch_up(replay, run_race(replay, budget=budget))
     assert (needs.scouting, needs.stopping) == pytest.approx((1, 4), rel=0.01)
     assert say.describe_catch_up(needs, "auc") == (
-        "Stopping is near its final validation AUC after 4.00 s. Scouting gets there after 1.00 s, "
-        "4.0× sooner."
+        "Stopping needs 4.00 s to get near its validation AUC in this table. Scouting needs "
+        "1.00 s, and so gets there 4.0× sooner."
     )
 
 

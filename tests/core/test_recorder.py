@@ -148,14 +148,16 @@ def test_a_dask_cluster_survives_a_killed_worker(dataset, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("library", "advice"),
-    [("xgboost", "Run: pip install xgboost"), ("catboost", "On 3.14, run: pip install catboost")],
+    ("library", "caveat"),
+    [("xgboost", "installed. To install"), ("catboost", "CatBoost needs Python 3.14")],
 )
-def test_a_missing_extra_is_named(monkeypatch, library, advice):
+def test_a_missing_extra_is_named(monkeypatch, library, caveat):
     monkeypatch.delitem(sys.modules, f"core.search.learners.{library}_learner", raising=False)
     monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(InputError, match=advice):
+    with pytest.raises(InputError, match=caveat) as refusal:
         learner_class(library)
+    assert sys.executable in str(refusal.value)
+    assert str(refusal.value).endswith(f" -m pip install {library}")
 
 
 def test_a_library_without_openmp_says_what_to_install(monkeypatch, tmp_path):

@@ -288,13 +288,13 @@ def test_a_ratio_that_rounds_to_1_is_the_same_cpu():
         (
             Estimate(-0.02, -0.0559, 0.00002, "better"),
             "log_loss",
-            "Stopping is clearly better: its mean score is 0.0200 lower. Single runs range from "
-            "0.0559 lower to no different.",
+            "Stopping is clearly better than tuning: its mean score is 0.0200 lower. Single runs "
+            "range from 0.0559 lower to the same.",
         ),
         (
             Estimate(0.009, 0.009, 0.009, "no difference that can be told"),
             "recall",
-            "Stopping is too close to call: its mean score is 0.9 points higher.",
+            "Stopping is too close to tuning to call: its mean score is 0.9 points higher.",
         ),
     ],
 )

@@ -64,7 +64,8 @@ def test_the_same_trials(search):
     for sentence in (
         "Patience 2 is 2.4× cheaper than tuning, and its model is better on test log loss and "
         "recall at 5% false positives.",
-        "Look for a lower log loss and a higher recall.",
+        "Look for a lower log loss (how far off the predicted chances are) and a higher recall "
+        "(the share of positives found).",
         "error: ±0.0100 in log loss and ±3.0% in recall.",
         "By hand, LightGBM: binary, 100 rows, split by hand. 8 trials trained up to 12 rounds.",
         "With only 8 trials, much of this is luck.",
@@ -114,11 +115,21 @@ def test_the_race_and_its_table(search):
 # Budgets are tried in steps of 2^(1/3) from 30 s. Stopping has 0.4 from 2.98 s on. Scouting has 0.2
 # at 0.744 s and 0.5 a step before, so 0.4 at 0.638 s. With slower rounds, that is 6.43 s.
 @pytest.mark.parametrize(
-    ("seconds", "needs"), [(0.1, "0.638 s, 4.7× sooner"), (1, "6.43 s, 2.2× later")]
+    ("seconds", "needs"),
+    [(0.1, "0.638 s, and so gets there 4.7× sooner"), (1, "6.43 s, and so gets there 2.2× later")],
 )
 def test_the_cpu_that_scouting_needs(search, seconds, needs):
-    sentence = f"validation log loss after 2.98 s. Scouting gets there after {needs}."
+    sentence = f"2.98 s to get near its validation log loss in this table. Scouting needs {needs}."
     assert sentence in plainly(search(rates=ladder(seconds)))
+
+
+def test_no_band_is_drawn_where_its_line_is_off_the_chart(open_page):
+    # On Bank Marketing, tuning's first scores are far above the axis.
+    data = chart_with(open_page("search", tab="Same CPU"), "finishes")
+    lines = data["searches"]
+    is_off = lines["mean"] > facts_of(data)["high"]
+    assert is_off.any() and lines.upper[is_off].isna().all()
+    assert lines.upper[lines.seconds >= facts_of(data)["budget"]].notna().all()
 
 
 def test_a_cap_on_trees_or_trials(search):
@@ -266,8 +277,8 @@ def test_how_sure(search):
     assert facts_of(loss)["low"] < -0.5 < 0.01 < facts_of(loss)["high"]
     assert facts_of(recall)["low"] < -0.03
     for sentence in (
-        "Stopping is clearly better: its mean score is 0.2000 lower. Single runs range from 0.2000 "
-        "lower to 0.1800 lower.",
+        "Stopping is clearly better than tuning: its mean score is 0.2000 lower. Single runs range "
+        "from 0.2000 lower to 0.1800 lower.",
         "its mean score is 20.0 points higher. Single runs range from 18.0 points higher to 20.0",
         "given 16.7 min.",
         "(this one was paper)",
@@ -310,6 +321,7 @@ def test_use_it(search):
     assert app.code[2].value == (ROOT / "core/search/scouting.py").read_text().rstrip()
     assert "'library': 'lightgbm', 'task': 'binary'" in " ".join(app.code[5].value.split())
     labelled(app.button_group, "Library").set_value("catboost").run()
+    assert "CatBoost needs Python 3.14" in plainly(app)
     labelled(app.button_group, "Task").set_value("regression").run()
     assert "'library': 'catboost', 'task': 'regression'" in " ".join(app.code[5].value.split())
 

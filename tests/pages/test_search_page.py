@@ -12,9 +12,16 @@ def uploading(app, content):
     return app.file_uploader[0].upload("mine.parquet", content).run()
 
 
+def test_the_uploader_makes_way_for_a_recording_but_stays_after_a_bad_file(
+    open_page, recording_file
+):
+    assert not uploading(open_page("search"), recording_file.read_bytes()).file_uploader
+    assert uploading(open_page("search"), b"words").file_uploader
+
+
 def test_the_articles_figures_are_labelled_as_published(open_page):
     said = plainly(app := open_page("search"))
-    assert "Patience 100 is 4.9× cheaper" in said and "An article by Diogo Leitão" in said
+    assert "Patience 100 is 4.9× cheaper" in said and "Diogo Leitão's article" in said
     assert app.table[0].value.iloc[-1].tolist() == [
         "One trial, as published on other data",
         "122 s",
@@ -28,7 +35,7 @@ def test_the_articles_figures_are_labelled_as_published(open_page):
         ({"patience": 50, "trees": 1000}, "Tune the", "tuning up to 1,000 trees"),
         ({"budget": 600}, "For the same CPU", "Given 10.0 min each"),
         ({"pruning": "hard"}, "For the same CPU", "Pruning is"),
-        ({"score": "recall"}, "For the same CPU", "the best test recall at 5%"),
+        ({"score": "recall"}, "For the same CPU", "their test recall at 5%"),
         ({"trial": 7}, "For the same CPU", "one typical run"),
         ({"tab": "Same trials", "budget": 600}, "Tune the", "Patience 100 is"),
     ],

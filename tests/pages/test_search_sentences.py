@@ -108,7 +108,9 @@ def check_the_race(app, said, table):
         assert named == list(scores.index) and "best" not in verdict
         return
     best, *close = named
-    assert scores[best] == scores.max() and f"{title[5:]}, {table[title][best]}" in verdict
+    assert scores[best] == scores.max() and title[5:] in verdict
+    assert re.findall(r"[\d,]+\.\d+%?", verdict) == table[title][named].tolist()
+    assert ("best" in verdict) == (not close)
     error = re.search(r"±[\d.,]*\d", said)[0]
     for name, behind in (scores[best] - scores.drop(best)).items():
         if abs(behind - number(error)) > last_digit(error):
@@ -124,7 +126,7 @@ def check_the_decision(app, said, table):
     title, budget = table.columns[1], chart_with(app, "finishes")["facts"].budget[0]
     scores = (gain(title) * table[title].map(number)).dropna()
     if needs := re.search(
-        r"after (\S+) s. Scouting gets there after (\S+) s, (?:(\S+)× (\w+))?", said
+        r"Stopping needs (\S+) s .*? Scouting needs (\S+) s, .*?there (?:(\S+)× (\w+))?", said
     ):
         stopping, scouting = number(needs[1]), number(needs[2])
         ratio = scouting / stopping if needs[4] == "later" else stopping / scouting

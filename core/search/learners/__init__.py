@@ -2,7 +2,7 @@
 
 import importlib
 
-from ...errors import InputError, first_line, listed
+from ...errors import InputError, first_line, listed, not_installed
 from ..libraries import LIBRARIES
 from .learner import Learner
 
@@ -13,11 +13,11 @@ def learner_class(library: str) -> type[Learner]:
     if library not in LIBRARIES:
         names = listed(list(LIBRARIES))
         raise InputError(f"The library is one of {names}, not {library!r}.", "library")
-    title, how_to_install = LIBRARIES[library].title, LIBRARIES[library].how_to_install
+    title = LIBRARIES[library].title
     try:
         module = importlib.import_module(f".{library}_learner", __name__)
     except ModuleNotFoundError as error:
-        raise InputError(f"{title} is not installed. {how_to_install}") from error
+        raise not_installed(title, library, LIBRARIES[library].caveat) from error
     except Exception as error:  # each library has its own error for compiled code that fails
         raise InputError(
             f"{title} is installed but cannot load ({first_line(error)}). The usual cause is that "

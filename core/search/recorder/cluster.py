@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, first_line
+from ...errors import InputError, first_line, not_installed
 from ..learners import learner_class
 from ..table.dataset import Dataset
 from .plan import Plan
@@ -24,7 +24,7 @@ def cluster_workers(address: str, dataset: Dataset, plan: Plan) -> Iterator[Work
         from dask import config
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise InputError("Dask is not installed. Run: pip install 'dask[distributed]'") from error
+        raise not_installed("Dask", "distributed") from error
     config.set({"distributed.comm.timeouts.connect": "10s"})  # for every later call too
     try:
         client = Client(address, set_as_default=False)

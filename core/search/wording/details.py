@@ -64,10 +64,11 @@ def describe_gap(search: str, gap: Estimate, metric: str, typical: float) -> str
     def in_words(difference: float) -> str:
         size = format(abs(difference), number_format(metric, typical))
         if not size.strip("0.%"):
-            return "no different"
+            return "the same"
         return f"{size.replace('%', ' points')} {'higher' if difference > 0 else 'lower'}"
 
-    judged = f"clearly {gap.verdict}" if gap.verdict in ("better", "worse") else "too close to call"
+    is_clear = gap.verdict in ("better", "worse")
+    judged = f"clearly {gap.verdict} than tuning" if is_clear else "too close to tuning to call"
     mean = sentence(f"{searches([search])} is {judged}: its mean score is {in_words(gap.value)}")
     if not math.isfinite(gap.low) or in_words(gap.low) == in_words(gap.high):
         return mean

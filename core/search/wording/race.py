@@ -3,7 +3,7 @@
 import math
 
 from ...phrases import counted, duration, joined
-from ..decision import Decision, Winner
+from ..decision import PREFERENCE, Decision, Winner
 from ..overview import Standing
 from ..race import CatchUp, Race, ranking
 from ..recording import Recording
@@ -29,8 +29,9 @@ INTRODUCTION = (
 )
 ABOUT_PRUNING = "**Pruning** is early stopping that also ends the trials that trail."
 HOW_TO_READ_THE_STANDINGS = (
-    "Each search gets a quarter of the CPU that patience 100 takes for all trials. The ratio is of "
-    "the CPU needed to match stopping's validation loss, and the verdicts are on test data."
+    "The next step explains scouting and the untuned model. Each search gets a quarter of the CPU "
+    "that patience 100 takes for all trials. The ratio compares the CPU that each needs to match "
+    "stopping's validation loss, and the verdicts are on test data."
 )
 
 
@@ -41,11 +42,14 @@ def verdict(race: Race, metric: str, test_error: float) -> str:
     best = searches([ranked.best])
     if not ranked.close and not ranked.behind:
         return f"{given} only {best} gets far enough to be scored."
-    scores = f"test {metric_name(metric)}, {score(metric, race.means[ranked.best].test[metric])}"
+    leaders = [ranked.best, *ranked.close]
+    scores = [score(metric, race.means[name].test[metric]) for name in leaders]
     if not ranked.close:
-        return f"{given} {best} clearly has the best {scores}."
-    lead = f"its lead over {searches(ranked.close)} is too small to count"
-    return f"{given} {best} has the best {scores}, but {lead}."
+        return f"{given} {best} clearly has the best test {metric_name(metric)}, {scores[0]}."
+    return (
+        f"{given} it is too close to call between {searches(leaders)}: their test "
+        f"{metric_name(metric)} is {joined(scores)}."
+    )
 
 
 def table(race: Race, watched: str, metric: str) -> list[dict[str, str]]:
@@ -74,14 +78,14 @@ def time_left_over(race: Race) -> list[str]:
 
 
 def describe_catch_up(needs: CatchUp, watched: str) -> str:
-    stopping = f"Stopping is near its final validation {metric_name(watched)} after"
-    if math.isinf(needs.scouting):
-        return f"{stopping} {cpu(needs.stopping)}. Scouting never gets there."
-    ratio = times(needs.times_sooner, "sooner", "later") or "just as soon"
-    return (
-        f"{stopping} {cpu(needs.stopping)}. Scouting gets there after {cpu(needs.scouting)}, "
-        f"{ratio}."
+    stopping = (
+        f"Stopping needs {cpu(needs.stopping)} to get near its validation {metric_name(watched)} "
+        "in this table."
     )
+    if math.isinf(needs.scouting):
+        return f"{stopping} Scouting never gets there."
+    ratio = times(needs.times_sooner, "sooner", "later") or "just as soon"
+    return f"{stopping} Scouting needs {cpu(needs.scouting)}, and so gets there {ratio}."
 
 
 def how_to_read_it(race: Race, recording: Recording, metric: str) -> str:
@@ -142,9 +146,20 @@ def recommendation(race: Race, decision: Decision, watched: str) -> tuple[str, s
         f"Its validation {metric_name(watched)}, {validation_score(watched, own)}, is "
         f"{'level with the best' if is_beaten else 'the best'}."
     )
+    if is_beaten:
+        in_order = [searches([rival]) for rival in PREFERENCE if rival in race.means]
+        reason += f" A tie goes to {', then to '.join(in_order)}."
     if ranking(race.means, watched, test_error=0).best != name:
         reason += " The test scores are only a check: choosing by them would spoil them."
     return f"{given} use {searches([name])}.", f"{reason} {how_to_search(race.strategies[name])}"
+
+
+def what_fit_does(strategy: Scouting | Stopping) -> str:
+    search = "scouts" if isinstance(strategy, Scouting) else "tries settings with early stopping"
+    return (
+        f"trains the untuned model, {search} for a minute, and saves whichever does better on "
+        "validation data"
+    )
 
 
 def describe_winner(winner: Winner, watched: str) -> str:
@@ -166,7 +181,7 @@ def standing_in_short(standing: Standing) -> dict[str, str]:
     sooner = standing.catch_up.times_sooner
     return {
         "CPU for each": duration(standing.budget),
-        "CPU that stopping needs, over scouting's": f"{sooner:.1f}×" if sooner else "never matched",
+        "Times sooner that scouting gets there": f"{sooner:.1f}×" if sooner else "never matched",
         "Scouting against stopping": on_test(standing.scouting_against["early_stopping"]),
         "Scouting against untuned": on_test(standing.scouting_against["untuned"]),
     }

@@ -10,6 +10,7 @@ from ..libraries import LIBRARIES
 from ..recording import About, Recording
 
 _ENOUGH_TRIALS = 30
+ABOUT_RECORDINGS = "A recording is a search that really ran, saved so that it can be replayed."
 HOW_TO_ADD_WHAT_IT_LACKS = "To add what it lacks, see record's --reuse."
 
 

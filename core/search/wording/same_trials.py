@@ -13,11 +13,11 @@ from .recording import trial_orders
 
 INTRODUCTION = (
     "A search tries many settings for a boosted model, one **trial** each. A trial can draw its "
-    "number of trees at random (**tuning**), or add trees until the validation loss stops "
-    "falling (**early stopping**)."
+    "number of trees at random (**tuning**), or add a tree each **round** until the validation "
+    "loss stops falling (**early stopping**)."
 )
 THE_CLAIM = (
-    "An article by Diogo Leitão found that early stopping halves the time, with as good a model."
+    "Diogo Leitão's article found that early stopping halves the time, with as good a model."
 )
 ABOUT_THE_OVERVIEW = (
     "The article claims half the time, with as good a model. Here is the same comparison, with "
@@ -28,6 +28,15 @@ THE_ARTICLE = (
     "recordings are of public tables from the UCI Machine Learning Repository."
 )
 WHAT_IS_ENOUGH = "Enough is within 0.1% of the lowest validation loss that any patience finds."
+_MEANINGS = {
+    "log_loss": "how far off the predicted chances are",
+    "recall": "the share of positives found",
+    "auc": "how often a positive outranks a negative",
+    "average_precision": "how pure the top of the ranking is",
+    "accuracy": "the share of right answers",
+    "rmse": "the typical error, with large ones counting more",
+    "mae": "the mean error",
+}
 COLUMNS = {"tuned": "Tuning", "early_stopping": "Early stopping"}
 
 
@@ -76,7 +85,8 @@ def how_to_read_it(result: SameTrials, recording: Recording) -> str:
     better, errors = [], []
     for metric, error in recording.test_errors.items():
         name = METRIC_NAMES[metric]
-        better.append(f"a {'higher' if METRICS[metric].maximize else 'lower'} {name}")
+        direction = "higher" if METRICS[metric].maximize else "lower"
+        better.append(f"a {direction} {name} ({_MEANINGS[metric]})")
         if error > 0:
             spelled = score(metric, error, like=result.means["early_stopping"].test[metric])
             errors.append(f"±{spelled} in {name}")

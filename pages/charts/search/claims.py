@@ -26,7 +26,7 @@ def _spec(recordings: int) -> Spec:
         range=[alt.expr(left), alt.expr("width")],
     )
     axis = alt.Axis(
-        title="Tuning's CPU time over early stopping's",
+        title="How many times cheaper early stopping is",
         values=[0.25, 0.5, 1, 2, 4, 8],
         labelExpr="datum.value + '×'",
     )

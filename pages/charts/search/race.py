@@ -80,6 +80,8 @@ def show_race(title: str, is_share: bool, lines: dict[str, SearchLine], budget: 
     axis = extent(np.concatenate([finals, at_budget, *later]), margin=0.18)
     far, scores = 10 * (axis["high"] - axis["low"]), ["mean", "lower", "upper"]
     frame[scores] = frame[scores].clip(axis["low"] - far, axis["high"] + far)
+    # A band whose line is out of sight would belong to nobody.
+    frame.loc[~frame["mean"].between(axis["low"], axis["high"]), ["lower", "upper"]] = np.nan
     label_heights = spread_labels(finals[:, None], axis["low"], axis["high"], gap=0.07)
     finishes = pd.DataFrame(
         {

@@ -11,7 +11,7 @@ from core.search.compare import usual_budget
 from core.search.race import Race, run_race
 from core.search.recording import Recording
 from core.search.wording.names import METRIC_NAMES
-from core.search.wording.recording import describe_recording, recording_title
+from core.search.wording.recording import ABOUT_RECORDINGS, describe_recording, recording_title
 
 from ...shell.address import Setting
 from ...shell.controls import choose, control_row, number_input, panel_button, show_folded
@@ -72,12 +72,12 @@ def controls(view: View, for_a_race: bool) -> None:
         if uploaded:
             UPLOAD.close_button(uploaded)
         else:
-            choose(st.selectbox, RECORDING, name_of=shipped_title, width=290)
+            choose(st.selectbox, RECORDING, name_of=shipped_title, width=290, help=ABOUT_RECORDINGS)
         number_input(PATIENCE, step=10, width=140)
         if for_a_race:
             choose(st.select_slider, BUDGET, view.budget, options=_budgets(view), name_of=duration)
         has_more = panel_button("More", folded, width=115)
-        has_uploader = panel_button("Your own", {}, width=125)
+        has_uploader = panel_button(UPLOAD.panel, {}, width=125)
     with st.container():
         if has_more:
             _more(view, for_a_race)

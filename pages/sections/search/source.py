@@ -84,4 +84,4 @@ def _read_upload(files: list[File]) -> tuple[Source, int]:
     return Source(f"{name} {hash(content)}", recording), recording.bytes_held
 
 
-UPLOAD = Upload("recording", _read_upload, UPLOADED_RECORDING)
+UPLOAD = Upload("recording", _read_upload, UPLOADED_RECORDING, panel="Your own")

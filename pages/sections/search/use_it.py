@@ -7,10 +7,11 @@ import streamlit as st
 from core.phrases import Finding
 from core.search import scouting
 from core.search.decision import decide
-from core.search.export.command import FOR_ANY_TABLE, fit_arguments
+from core.search.export import command
 from core.search.export.script import search_script
 from core.search.export.trials import trials_csv
 from core.search.libraries import LIBRARIES
+from core.search.replay.strategies import RECOMMENDED
 from core.search.wording import race as say
 from core.search.wording.names import parameter_lines
 
@@ -26,12 +27,16 @@ def _command(line: str) -> None:
 
 
 def fit_command(view: View) -> None:
+    """What wins on a shipped recording need not win on a visitor's table."""
+    if view.is_own:
+        strategy = view.source.cached(decide, view.race).to_run
+        does = f"This {say.what_fit_does(strategy)}"
+        arguments = command.fit_arguments(view.recording.about, strategy)
+    else:
+        does = f"Whatever wins here, this {say.what_fit_does(RECOMMENDED)}"
+        arguments = command.FIT_ANY_TABLE
     lab = invocation()
-    st.markdown(
-        "**Run it on your table.** This trains the untuned model, scouts for a minute, and saves "
-        f"whichever does better on validation data. {lab.where}"
-    )
-    arguments = fit_arguments(view.recording.about) if view.is_own else FOR_ANY_TABLE
+    st.markdown(f"**Run it on your table.** {does}. {lab.where}")
     _command(f"{lab.command} {arguments}")
 
 
@@ -62,8 +67,9 @@ def use_it(view: View) -> None:
         # A shipped recording's columns are nothing to a visitor's table.
         script = search_script(about, decision.to_run, library, task, with_reading=view.is_own)
         download("search.py", script, "search.py")
-    st.markdown(lab.where)
-    _command(f"{lab.python} search.py table.csv target")
+    st.markdown(f"{lab.where} {LIBRARIES[library].caveat}")
+    arguments = command.script_command(about) if view.is_own else command.SCRIPT_ON_ANY_TABLE
+    _command(f"{lab.python} {arguments}")
     st.expander("Read the script").code(script)
 
     st.subheader("Or record this race on your table", anchor=False)
