@@ -23,7 +23,8 @@ FRAMES = """async player => {
 }"""
 # From the key press until a painted frame shows the text.
 WATCH = """([player, text]) => {
-  window.waited = new Promise(done => addEventListener("keydown", async () => {
+  window.waited = new Promise((done, fail) => addEventListener("keydown", async () => {
+    setTimeout(() => fail(Error(`Never shown: ${text}`)), 20000);
     const start = performance.now();
     do await new Promise(requestAnimationFrame);
     while (!new RegExp(text).test(document.querySelector(player).textContent));
@@ -65,6 +66,7 @@ def main(page, url):
 def search_page(page, url):
     """Until the verdict, or the chart, shows the change."""
     page.goto(url + "/search?tab=Primer")
+    page.locator("input[name=playhead]").fill("20")  # paused, while the counter is on show
     slider = page.get_by_role("slider", name="Patience")
     waits = [wait_after(page, slider, "ArrowRight", f"of {p}") for p in range(11, 20)]
     print(f"patience on the primer: {statistics.median(waits):.0f} ms")
@@ -87,5 +89,6 @@ def search_page(page, url):
 
 if __name__ == "__main__":
     with running_server() as server, chromium() as browser:
-        main(browser.new_page(viewport=LAPTOP), server.url)
-        search_page(browser.new_page(viewport=LAPTOP), server.url)
+        for measure in main, search_page:
+            with browser.new_page(viewport=LAPTOP) as page:
+                measure(page, server.url)
