@@ -237,7 +237,6 @@ def squares(tmp_path, monkeypatch):
     from PIL import Image
     from ultralytics import YOLO
 
-    monkeypatch.setattr("ultralytics.data.utils.check_font", lambda _: None)
     for folder in "images", "labels":
         (tmp_path / folder).mkdir()
     for number, (left, top) in enumerate(np.random.default_rng(0).integers(0, 32, (32, 2))):
