@@ -1,6 +1,7 @@
 # The version that CatBoost, and so the tests, need. The app also runs on a later one.
 PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN = .venv/bin
+CHECK_VERSION = -c "import sys; sys.version_info >= (3, 14) or sys.exit('Python 3.14 or newer is needed.')"
 
 .PHONY: run test lint benchmark
 
@@ -20,12 +21,9 @@ lint: .venv/testing
 benchmark: .venv/testing
 	$(BIN)/python -m tests.benchmarks.$(or $(NAME),network) $(OPTIONS)
 
-.venv/created: .python-version
-	@$(PYTHON) -c "import sys; sys.version_info >= (3, 14) or sys.exit('Python 3.14 or newer is needed.')"
-	$(PYTHON) -m venv --clear .venv
-	touch $@
-
-.venv/runtime: .venv/created requirements.txt
+# A .venv is replaced only if its Python is too old, and a newer one is at hand.
+.venv/runtime: requirements.txt .python-version
+	@$(BIN)/python $(CHECK_VERSION) 2>/dev/null || ($(PYTHON) $(CHECK_VERSION) && $(PYTHON) -m venv --clear .venv)
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
