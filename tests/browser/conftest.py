@@ -20,7 +20,8 @@ def browser():
     if chromium.PATH is None:
         end = pytest.fail if os.environ.get("CI") else pytest.skip
         end("Chromium is not on PATH. Install it, or set CHROMIUM to its command.")
-    with chromium.chromium() as launched:
+    # A test's page closes before optimising its scripts could pay off.
+    with chromium.chromium("--js-flags=--no-opt --no-maglev") as launched:
         yield launched
 
 

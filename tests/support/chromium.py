@@ -14,6 +14,6 @@ LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=PATH, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=PATH, args=[*_QUIET, *flags])
