@@ -1,7 +1,5 @@
 """The one error that pages and commands show to people."""
 
-import subprocess
-import sys
 from collections.abc import Sequence
 
 
@@ -14,13 +12,6 @@ class InputError(ValueError):
     def __init__(self, message: str, *settings: str) -> None:
         super().__init__(message)
         self.settings = settings
-
-
-def not_installed(title: str, package: str, caveat: str = "") -> InputError:
-    """The command names this Python, because a bare `pip` may belong to another."""
-    command = subprocess.list2cmdline([sys.executable, "-m", "pip", "install", package])
-    sentences = [f"{title} is not installed.", caveat, f"To install it, run: {command}"]
-    return InputError(" ".join(filter(None, sentences)))
 
 
 def first_line(error: BaseException) -> str:

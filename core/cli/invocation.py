@@ -1,10 +1,10 @@
 """The command that works for whoever runs this copy of the lab."""
 
-import os
-import shlex
 import sys
 from pathlib import Path
 from typing import NamedTuple
+
+from ..interpreter import python_command
 
 _ROOT = Path(__file__).parents[2]
 
@@ -24,8 +24,7 @@ def how_to_run(is_local: bool) -> Invocation:
         python = str(executable.relative_to(_ROOT))
         where = "Run it in the lab's folder, after `make run`."
     elif is_local:
-        python = f'"{executable}"' if os.name == "nt" else shlex.quote(str(executable))
-        where = "Run it in the lab's folder."
+        python, where = python_command(), "Run it in the lab's folder."
     else:
         python, where = "python", "Run it in a copy of the lab, with its requirements installed."
     return Invocation(python, f"{python} -m core", where)

@@ -2,7 +2,8 @@
 
 import importlib
 
-from ...errors import InputError, first_line, listed, not_installed
+from ...errors import InputError, first_line, listed
+from ...interpreter import not_installed
 from ..libraries import LIBRARIES
 from .learner import Learner
 

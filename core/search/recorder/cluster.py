@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError, first_line, not_installed
+from ...errors import InputError, first_line
+from ...interpreter import not_installed
 from ..learners import learner_class
 from ..table.dataset import Dataset
 from .plan import Plan
