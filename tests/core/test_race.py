@@ -112,7 +112,7 @@ def test_catching_up_does_not_depend_on_how_far_away_the_budget_is(tmp_path, bud
     needs = catch_up(replay, run_race(replay, budget=budget))
     assert (needs.scouting, needs.stopping) == pytest.approx((1, 4), rel=0.01)
     assert say.describe_catch_up(needs, "auc") == (
-        "Stopping needs 4.00 s to get near its validation AUC in this table. Scouting needs "
+        "Stopping needs 4.00 s to get near its validation AUC in the table above. Scouting needs "
         "1.00 s, and so gets there 4.0× sooner."
     )
 

@@ -119,7 +119,9 @@ def test_the_race_and_its_table(search):
     [(0.1, "0.638 s, and so gets there 4.7× sooner"), (1, "6.43 s, and so gets there 2.2× later")],
 )
 def test_the_cpu_that_scouting_needs(search, seconds, needs):
-    sentence = f"2.98 s to get near its validation log loss in this table. Scouting needs {needs}."
+    sentence = (
+        f"2.98 s to get near its validation log loss in the table above. Scouting needs {needs}."
+    )
     assert sentence in plainly(search(rates=ladder(seconds)))
 
 

@@ -80,7 +80,7 @@ def time_left_over(race: Race) -> list[str]:
 def describe_catch_up(needs: CatchUp, watched: str) -> str:
     stopping = (
         f"Stopping needs {cpu(needs.stopping)} to get near its validation {metric_name(watched)} "
-        "in this table."
+        "in the table above."
     )
     if math.isinf(needs.scouting):
         return f"{stopping} Scouting never gets there."
@@ -181,7 +181,7 @@ def standing_in_short(standing: Standing) -> dict[str, str]:
     sooner = standing.catch_up.times_sooner
     return {
         "CPU for each": duration(standing.budget),
-        "Times sooner that scouting gets there": f"{sooner:.1f}×" if sooner else "never matched",
+        "How much sooner scouting gets there": f"{sooner:.1f}×" if sooner else "never matched",
         "Scouting against stopping": on_test(standing.scouting_against["early_stopping"]),
         "Scouting against untuned": on_test(standing.scouting_against["untuned"]),
     }

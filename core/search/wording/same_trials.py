@@ -32,7 +32,7 @@ _MEANINGS = {
     "log_loss": "how far off the predicted chances are",
     "recall": "the share of positives found",
     "auc": "how often a positive outranks a negative",
-    "average_precision": "how pure the top of the ranking is",
+    "average_precision": "how many of the top-ranked rows are positive",
     "accuracy": "the share of right answers",
     "rmse": "the typical error, with large ones counting more",
     "mae": "the mean error",
