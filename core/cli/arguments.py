@@ -89,6 +89,9 @@ def build_parser() -> argparse.ArgumentParser:
     add("--seeds", type=_whole(1, 10_000), default=1, metavar="COUNT")
     add("--noise", type=float, default=20, metavar="PERCENT", help="labels redrawn (default 20)")
     add("--patience", type=_whole(1), default=5, metavar="P", help="default 5")
+    add("--weight-decay", type=float, default=0.0, metavar="W", help="such as 0.01; default 0")
+    add("--dropout", type=float, default=0.0, metavar="D", help="such as 0.5; default 0")
+    add("--validation-size", type=_whole(1), metavar="IMAGES", help="10 to 501; default: all")
 
     add = command("fit", "Search for a model of a table within a time, and save the best.")
     add("table", type=Path, help="CSV or Parquet")

@@ -1,31 +1,33 @@
 from argparse import Namespace
-from collections.abc import Sequence
 from dataclasses import asdict
 from time import perf_counter
 
 from ..network.digits import make_split
 from ..network.patience import patience_effects
-from ..network.run import Stoppable
-from ..network.run import run as train_one
 from ..network.settings import MOST_PATIENCE, Settings
 from ..network.speed import use_one_thread
 from ..network.study import study, summarise
-from ..network.wording import best_against_last
+from ..network.wording.seeds import best_against_last
 from ..stopping import Rule
 from ..sweep import patience_grid
 from .output import Report, table
 
 
 def run(options: Namespace) -> Report:
-    settings = Settings(seed=options.seed, noise=options.noise, recipe=options.recipe)
+    settings = Settings(
+        seed=options.seed,
+        noise=options.noise,
+        recipe=options.recipe,
+        weight_decay=options.weight_decay,
+        dropout=options.dropout,
+        validation_size=options.validation_size,
+    )
     rule = Rule(options.patience)
     use_one_thread()
     make_split(settings, 0)  # loads the images, and imports what the recipe needs, off the clock
 
     started = perf_counter()
-    runs: Sequence[Stoppable] = (
-        study(settings, options.seeds) if options.seeds > 1 else [train_one(settings)]
-    )
+    runs = study(settings, options.seeds)
     results = [trained.result(rule) for trained in runs]
     summary = summarise(results)
     effects = patience_effects(runs, rule, patience_grid(MOST_PATIENCE))

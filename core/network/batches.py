@@ -1,11 +1,11 @@
-"""All that is random in training: the starting weights, and the order of the images."""
+"""All that is random in training: the starting weights, the order of the images, and dropout."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from .digits import CLASSES, Examples, load_digits
-from .model import initial_weights
+from .model import Batch, initial_weights
 from .settings import Settings
 
 
@@ -24,15 +24,35 @@ def random_choices(settings: Settings, seed: int) -> tuple[np.ndarray, np.ndarra
     return start, orders.astype(np.int16)
 
 
+def dropout_masks(settings: Settings, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+    """One epoch's, as (networks, units, images): 0 for a unit that is dropped.
+
+    The others are scaled up to make good the loss, so that scoring can simply use every unit.
+    """
+    draws = np.empty((len(rngs), settings.training_images, settings.hidden), np.float32)
+    for rng, own_draws in zip(rngs, draws, strict=True):
+        rng.random(dtype=np.float32, out=own_draws)
+    stays = draws >= settings.dropout
+    return np.asarray(stays * np.float32(1 / (1 - settings.dropout))).mT
+
+
 def shuffled_batches(
-    examples: Sequence[Examples], orders: Sequence[np.ndarray], size: int
-) -> Iterator[list[tuple[np.ndarray, np.ndarray]]]:
-    """Each epoch's batches: images (networks, 65, size), one-hot labels (networks, 10, size)."""
+    settings: Settings,
+    seeds: Sequence[int],
+    examples: Sequence[Examples],
+    orders: Sequence[np.ndarray],
+) -> Iterator[list[Batch]]:
+    """Each epoch's batches."""
     pairs = list(zip(examples, orders, strict=True))
     rows = np.stack([data.rows.astype(np.int16).take(order) for data, order in pairs], axis=1)
     labels = np.stack([data.labels.astype(np.int8).take(order) for data, order in pairs], axis=1)
     all_images, one_hot = load_digits().images, np.eye(CLASSES, dtype=np.float32)
-    batches = [slice(start, start + size) for start in range(0, rows.shape[2], size)]
+    size, rngs = settings.batch_size, [np.random.default_rng([seed, 3]) for seed in seeds]
+    batches = [np.s_[:, :, start : start + size] for start in range(0, rows.shape[2], size)]
     for epoch_rows, epoch_labels in zip(rows, labels, strict=True):
         images, targets = all_images.take(epoch_rows, 0).mT, one_hot.take(epoch_labels, 0).mT
-        yield [(images[:, :, batch], targets[:, :, batch]) for batch in batches]
+        masks = dropout_masks(settings, rngs) if settings.dropout else None
+        yield [
+            (images[batch], targets[batch], None if masks is None else masks[batch])
+            for batch in batches
+        ]

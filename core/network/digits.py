@@ -61,6 +61,7 @@ def make_split(settings: Settings, seed: int) -> Split:
     sizes = settings.training_images, RECIPES[settings.recipe].validation_size
     divide = _sklearn_rows if settings.recipe == "sklearn" else _lesson_rows
     train, validation, test = divide(digits, *sizes, seed)
+    validation = validation[: settings.validation_size]  # the other two sets stay as they are
     rng = np.random.default_rng(seed)
 
     def with_noise(rows: np.ndarray, percent: float) -> Examples:

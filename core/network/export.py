@@ -9,7 +9,7 @@ from ..stopping import Rule
 from .run import Run
 from .settings import Settings, Watch
 
-_COLUMNS = {
+COLUMNS = {
     "validation_loss": "val_loss",
     "validation_accuracy": "val_accuracy",
     "training_loss": "train_loss",
@@ -26,7 +26,7 @@ def run_csv(run: Run, rule: Rule, watch: Watch = "validation_loss") -> str:
     columns["wrong_labels_repeated"] = run.memorised
     columns["mark"] = [" ".join(name for name in marks if marks[name] == epoch) for epoch in epochs]
     columns["stopping_rule"] = (
-        f"watch={_COLUMNS[watch]} patience={rule.patience} min_delta={rule.min_delta!r} "
+        f"watch={COLUMNS[watch]} patience={rule.patience} min_delta={rule.min_delta!r} "
         f"keep={'best' if rule.keep_best else 'last'}"
     )
     return str(pd.DataFrame(columns).to_csv(index=False, na_rep="nan"))

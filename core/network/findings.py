@@ -14,6 +14,7 @@ from .run import Run
 STORY_SEED = 602
 NOISY = 20  # percent
 NEAR_GUESSING = 0.2  # an accuracy; guessing among ten digits gives 0.1
+GUESSING_LOSS = math.log(10)
 SMALL = 0.01  # about one standard error of an accuracy on a thousand test images
 SMALL_FOR_SEEDS = 0.003  # a mean over seeds is steadier
 
@@ -47,6 +48,19 @@ def peak_accuracy(run: Run) -> float:
     return float(np.fmax.reduce(run.test.accuracy))
 
 
+def has_diverged(run: Run) -> bool:
+    """Steps of a fitting size lower the training loss. Steps that are too large overflow it, drive
+    it back up, or toss it about above the loss of a guess."""
+    losses = run.train.loss
+    if math.isnan(losses[-1]):
+        return True
+    late = losses[-max(3, len(losses) // 4) :]
+    usual, is_falling = np.median(late), (np.diff(late) <= 0).all()
+    return bool(
+        usual > 1.2 * losses.min() + 0.1 or (usual > GUESSING_LOSS + 0.02 and not is_falling)
+    )
+
+
 @dataclass(frozen=True)
 class LongerTraining:
     """What training on to the last epoch did, from the lowest validation loss or else halfway."""
@@ -58,7 +72,7 @@ class LongerTraining:
 
 
 def training_longer(run: Run) -> LongerTraining | None:
-    """None if the run diverged."""
+    """None if the run overflowed."""
     best, end = run.history(Rule()).best, run.epochs_done
     if best is None or math.isnan(run.test.accuracy[-1]):
         return None

@@ -9,6 +9,9 @@ import numpy as np
 from .digits import CLASSES, PIXELS
 from .speed import constant, largest, relu, total
 
+# Images (networks, 65, size), one-hot labels (networks, 10, size), and any dropout mask.
+type Batch = tuple[np.ndarray, np.ndarray, np.ndarray | None]
+
 
 class Weights:
     """The layers as views of one flat array, so that the optimiser can move them all at once."""
@@ -23,8 +26,12 @@ class Weights:
         self.second_bias = flat[:, -CLASSES:].reshape(networks, CLASSES, 1)
 
 
-def forward(weights: Weights, images: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def forward(
+    weights: Weights, images: np.ndarray, dropout_mask: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     hidden = relu(weights.first @ images)  # (networks, units, images)
+    if dropout_mask is not None:
+        hidden *= dropout_mask
     logits = weights.second @ hidden  # (networks, digits, images)
     logits += weights.second_bias
     # This changes no probability, and `exp` can then not overflow.
@@ -38,18 +45,30 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return odds
 
 
-def backward(weights: Weights, images: np.ndarray, targets: np.ndarray, gradient: Weights) -> None:
-    """Fill `gradient` with that of the batch's mean cross-entropy. Targets are one-hot."""
-    hidden, logits = forward(weights, images)
+def backward(weights: Weights, batch: Batch, gradient: Weights) -> None:
+    """Fill `gradient` with that of the batch's mean cross-entropy."""
+    images, targets, dropout_mask = batch
+    hidden, logits = forward(weights, images, dropout_mask)
 
-    error = softmax(logits) - targets  # the loss's derivative by the logits
+    error = softmax(logits)
+    error -= targets  # the loss's derivative by the logits
     error /= constant(images.shape[-1])
     np.matmul(error, hidden.mT, out=gradient.second)
     total(error, axis=2, keepdims=True, out=gradient.second_bias)
 
     hidden_error = weights.second.mT @ error
+    if dropout_mask is not None:
+        hidden_error *= dropout_mask
     hidden_error *= np.sign(hidden)  # ReLU's slope: 1 where it was active, else 0
     np.matmul(hidden_error, images.mT, out=gradient.first)
+
+
+def decay_rates(weights: Weights, weight_decay: float) -> np.ndarray:
+    """Times the weights, these give the gradient of weight decay. It spares the biases."""
+    rates = Weights(np.zeros_like(weights.flat[:1]))
+    rates.first[:, :, :PIXELS] = weight_decay
+    rates.second[:] = weight_decay
+    return rates.flat
 
 
 def initial_weights(units: int, rng: np.random.Generator | np.random.RandomState) -> np.ndarray:

@@ -1,14 +1,15 @@
 """One run's curves, and what a stopping rule makes of them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, fields, replace
 from time import thread_time
 
 import numpy as np
 
 from ..stopping import History, Outcome, Rule, apply_rule
 from .digits import Examples, Split, make_split
-from .scoring import Scores, answers, score
+from .scoring import Scores, answers, score, score_images
 from .settings import Settings, Watch
 from .training import train, weights_by_network
 
@@ -61,6 +62,22 @@ def _facing(rule: Rule, watch: Watch) -> Rule:
     return replace(rule, maximize=watch == "validation_accuracy")
 
 
+@dataclass(frozen=True)
+class LossParts:
+    """What lies behind the losses, with one value per epoch."""
+
+    true_labels: np.ndarray  # the training loss of the images whose label is true
+    right_answers: np.ndarray  # the validation loss of the images that are answered rightly
+    wrong_answers: np.ndarray  # and of the others
+    confidence: np.ndarray  # in its answers to the validation images
+
+
+def _joined[PerEpoch: (Scores, LossParts)](earlier: PerEpoch, later: PerEpoch) -> PerEpoch:
+    names = [field.name for field in fields(earlier)]
+    curves = (np.append(getattr(earlier, name), getattr(later, name)) for name in names)
+    return type(earlier)(*curves)
+
+
 @dataclass(frozen=True, eq=False)
 class Run(Stoppable):
     seed: int
@@ -71,6 +88,7 @@ class Run(Stoppable):
     test: Scores
     mislabelled: Examples
     answers: np.ndarray  # (epochs, mislabelled images)
+    parts: LossParts
 
     def training_loss(self) -> np.ndarray:
         return self.train.loss
@@ -91,21 +109,29 @@ class Run(Stoppable):
     def followed_by(self, later: Run) -> Run:
         return replace(
             self,
-            train=self.train.followed_by(later.train),
-            validation=self.validation.followed_by(later.validation),
-            test=self.test.followed_by(later.test),
+            train=_joined(self.train, later.train),
+            validation=_joined(self.validation, later.validation),
+            test=_joined(self.test, later.test),
             answers=np.vstack([self.answers, later.answers]),
+            parts=_joined(self.parts, later.parts),
         )
 
 
 def scored_run(settings: Settings, split: Split, snapshots: np.ndarray) -> Run:
     """`snapshots` holds a row of weights per epoch: scoring many at once is much faster."""
-    wrong = split.train.mislabelled()
-    training, validation, test = (
-        score(snapshots, examples) for examples in (split.train, split.validation, split.test)
+    with ThreadPoolExecutor(1) as helper:  # the test set is as large as the other two together
+        test = helper.submit(score, snapshots, split.test)
+        training = score_images(snapshots, split.train)
+        validation = score_images(snapshots, split.validation)
+    parts = LossParts(
+        true_labels=training.loss_among(split.train.labels == split.train.true_labels),
+        right_answers=validation.loss_among(validation.is_right),
+        wrong_answers=validation.loss_among(~validation.is_right),
+        confidence=validation.confidence(),
     )
-    named = answers(snapshots, wrong)
-    return Run(settings.seed, settings, split, training, validation, test, wrong, named)
+    scores = training.means(), validation.means(), test.result()
+    wrong = split.train.mislabelled()
+    return Run(settings.seed, settings, split, *scores, wrong, answers(snapshots, wrong), parts)
 
 
 def run_together(stack: Sequence[Settings]) -> list[Run]:

@@ -24,11 +24,34 @@ class Scores:
             np.append(np.nan, self.loss)[epochs], np.append(np.nan, self.accuracy)[epochs]
         )
 
-    def followed_by(self, later: Scores) -> Scores:
-        return Scores(np.append(self.loss, later.loss), np.append(self.accuracy, later.accuracy))
+
+@dataclass(frozen=True)
+class ImageScores:
+    """Arrays are (epochs, images)."""
+
+    loss: np.ndarray
+    is_right: np.ndarray
+    odds: np.ndarray  # of all ten digits together, where the answer's are 1
+
+    def confidence(self) -> np.ndarray:
+        """Each epoch's mean of the probability that the network gives to its own answer."""
+        return np.asarray((1 / self.odds).mean(axis=1), float)
+
+    def means(self) -> Scores:
+        with np.errstate(all="ignore"):
+            loss = self.loss.mean(axis=1).astype(float)
+        usable = np.isfinite(loss)
+        accuracy = np.count_nonzero(self.is_right, axis=1) / self.is_right.shape[1]
+        return Scores(np.where(usable, loss, np.nan), np.where(usable, accuracy, np.nan))
+
+    def loss_among(self, chosen: np.ndarray) -> np.ndarray:
+        """Each epoch's mean over the images that `chosen` marks, or NaN if it marks none."""
+        with np.errstate(all="ignore"):
+            summed = (self.loss * chosen).sum(axis=1).astype(float)
+            return np.asarray(summed / np.count_nonzero(chosen, axis=-1))
 
 
-def score(snapshots: np.ndarray, examples: Examples) -> Scores:
+def score_images(snapshots: np.ndarray, examples: Examples) -> ImageScores:
     count = len(examples.rows)
     labelled = examples.labels * count + np.arange(count)  # each image's own logit, flattened
     label_logit, total = np.empty((2, len(snapshots), count), np.float32)
@@ -38,10 +61,12 @@ def score(snapshots: np.ndarray, examples: Examples) -> Scores:
                 labelled, axis=1, out=label_logit[block], mode="clip"
             )
             np.exp(logits, out=logits).sum(axis=1, out=total[block])
-        loss = (np.log(total) - label_logit).mean(axis=1).astype(float)
-    usable = np.isfinite(loss)
-    accuracy = np.count_nonzero(label_logit == 0, axis=1) / count  # the largest logit is 0
-    return Scores(np.where(usable, loss, np.nan), np.where(usable, accuracy, np.nan))
+        is_right = label_logit == 0  # the largest logit is 0
+        return ImageScores(np.log(total) - label_logit, is_right, total)
+
+
+def score(snapshots: np.ndarray, examples: Examples) -> Scores:
+    return score_images(snapshots, examples).means()
 
 
 def answers(snapshots: np.ndarray, examples: Examples) -> np.ndarray:

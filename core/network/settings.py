@@ -30,6 +30,9 @@ LIMITS: dict[str, tuple[Any, Any]] = {
     "learning_rate": (0.001, 10.0),
     "batch_size": (4, 800),
     "epochs": (10, 200),
+    "weight_decay": (0.0, 1.0),
+    "dropout": (0.0, 0.9),
+    "validation_size": (10, 501),
 }
 
 
@@ -46,6 +49,9 @@ class Settings:
     learning_rate: float = 0.05
     batch_size: int = 32
     epochs: int = 100
+    weight_decay: float = 0.0  # this times each weight, but no bias, is added to its gradient
+    dropout: float = 0.0  # the share of the hidden units that each training image goes without
+    validation_size: int | None = None  # None: the recipe's
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
@@ -53,7 +59,8 @@ class Settings:
         for name, (low, high) in LIMITS.items():
             value = getattr(self, name)
             if value is not None and not low <= value <= high:
-                raise InputError(f"The {name} must be from {low} to {high}, not {value}.")
+                what = name.replace("_", " ")
+                raise InputError(f"The {what} must be from {low:g} to {high:g}, not {value}.")
 
     @property
     def training_images(self) -> int:
@@ -62,7 +69,7 @@ class Settings:
     @property
     def shape(self) -> Settings:
         """What runs must share to be trained as one stack: all but their data and their luck."""
-        return replace(self, seed=0, noise=0, noisy_validation=False)
+        return replace(self, seed=0, noise=0, noisy_validation=False, validation_size=None)
 
     @property
     def effort(self) -> float:
@@ -72,4 +79,5 @@ class Settings:
         def cost(epochs: int, hidden: int, images: int, steps: int) -> int:
             return epochs * (hidden + 20) * (3 * images + 80 * steps + 700)  # fitted to timings
 
-        return cost(self.epochs, self.hidden, self.training_images, steps) / cost(100, 32, 299, 10)
+        plain = cost(self.epochs, self.hidden, self.training_images, steps) / cost(100, 32, 299, 10)
+        return plain * (1.4 if self.dropout else 1)

@@ -45,7 +45,8 @@ class StudiedRun(Stoppable):
         self.validation = score(snapshots, split.validation)
         self._training = score(snapshots, split.train) if watch == "training_loss" else None
         if keep_best:
-            self._scored = np.union1d(self.history(Rule(), watch).improvements, settings.epochs)
+            improvements = self.history(Rule(), watch).improvements
+            self._scored = np.array(sorted({*improvements.tolist(), settings.epochs}))
         else:
             self._scored = np.arange(1, settings.epochs + 1)
         self._test = score(snapshots[self._scored - 1], split.test)
@@ -118,6 +119,7 @@ PUBLISHED_CROSS_CHECK = BestAgainstLast(10, (13, 23), 0.872, 0.764, 10)
 class Summary(BestAgainstLast):
     accuracy_kept: float
     last_below_kept: int
+    last_above_kept: int
     diverged: int  # seeds whose loss overflowed; they count in nothing else
 
 
@@ -142,6 +144,7 @@ def summarise(results: Sequence[Result]) -> Summary | None:
         last_below_best=int((last < best).sum()),
         accuracy_kept=float(kept.mean()),
         last_below_kept=int((last < kept).sum()),
+        last_above_kept=int((last > kept).sum()),
         diverged=len(results) - len(sound),
     )
 

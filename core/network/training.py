@@ -6,7 +6,7 @@ import numpy as np
 
 from .batches import random_choices, shuffled_batches
 from .digits import Examples
-from .model import Weights, backward
+from .model import Weights, backward, decay_rates
 from .settings import RECIPES, Settings
 from .speed import constant
 
@@ -22,12 +22,15 @@ def train(
     gradient = Weights(np.zeros_like(weights.flat))
     velocity = np.zeros_like(weights.flat)
     learning_rate = constant(settings.learning_rate)
+    decay = decay_rates(weights, settings.weight_decay)
     nesterov = RECIPES[settings.recipe].nesterov
 
-    for epoch in shuffled_batches(examples, orders, settings.batch_size):
+    for epoch in shuffled_batches(settings, seeds, examples, orders):
         with np.errstate(all="ignore"):  # a run may diverge; its scores will say so
-            for images, targets in epoch:
-                backward(weights, images, targets, gradient)
+            for batch in epoch:
+                backward(weights, batch, gradient)
+                if settings.weight_decay:
+                    gradient.flat += decay * weights.flat
                 step = learning_rate * gradient.flat
                 velocity *= MOMENTUM
                 velocity -= step
