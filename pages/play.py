@@ -3,7 +3,7 @@
 from pages.sections.play.room import ROOM, in_a_room
 from pages.sections.play.solo import solo
 from pages.shell.layout import heading
-from pages.shell.router import show_page
+from pages.shell.router import next_page, show_page
 
 
 def render() -> None:
@@ -16,6 +16,7 @@ def render() -> None:
         in_a_room(status)
     else:
         solo(status)
+        next_page()
 
 
 if __name__ == "__main__":

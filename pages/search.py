@@ -5,7 +5,7 @@ from pages.sections.search.primer import primer
 from pages.sections.search.race import race
 from pages.sections.search.same_trials import same_trials
 from pages.sections.search.steps import choose_step, show_what_was_opened
-from pages.shell.router import show_page
+from pages.shell.router import next_page, show_page
 
 
 def render() -> None:
@@ -16,6 +16,7 @@ def render() -> None:
         "Same CPU": race,
     }
     sections[choose_step()]()
+    next_page()
     show_what_was_opened()
 
 

@@ -1,5 +1,6 @@
 """Your run: what happened in the visitor's own training log, and which patience to use."""
 
+from core.logs.advice import Advice
 from core.logs.wording import about_the_lines
 from pages.charts.log import show_log
 from pages.sections.your_run.advice import (
@@ -9,10 +10,10 @@ from pages.sections.your_run.advice import (
     verdict,
 )
 from pages.sections.your_run.controls import advice_for
-from pages.sections.your_run.source import read_source
+from pages.sections.your_run.source import Log, read_source
 from pages.sections.your_run.starting import starting_patience
 from pages.shell.layout import heading, picture_and_answer
-from pages.shell.router import show_page
+from pages.shell.router import next_page, show_page
 
 
 def render() -> None:
@@ -23,10 +24,12 @@ def render() -> None:
     log = read_source(status)
     if log is None:
         starting_patience()
-        return
-    advice = advice_for(log)
-    if advice is None:
-        return
+    elif advice := advice_for(log):
+        _show_advice(advice, log)
+    next_page()
+
+
+def _show_advice(advice: Advice, log: Log) -> None:
     places = picture_and_answer()
     with places.picture:
         show_log(advice)

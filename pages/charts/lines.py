@@ -21,7 +21,7 @@ class Line:
 
 
 def spread_labels(
-    values: np.ndarray, low: float, high: float, gap: float | np.ndarray
+    values: np.ndarray, low: float, high: float | np.ndarray, gap: float | np.ndarray
 ) -> np.ndarray:
     """Heights near `values` (lines, moments), at least the share `gap` of the axis apart."""
     heights = np.nan_to_num(values, nan=high).clip(low, high)
@@ -36,13 +36,12 @@ def line_frame(
     lines: list[Line],
     shown: np.ndarray,
     low: float,
-    high: float,
+    high: float | np.ndarray,
     gap: float | np.ndarray,
-    overshoot: float = 10,
 ) -> pd.DataFrame:
-    """Values go at most `overshoot` axes beyond the axis: the browser cannot draw to 1e30."""
+    """Values go at most ten axes beyond the axis: the browser cannot draw to 1e30."""
     values = np.array([line.values[shown] for line in lines])
-    far = overshoot * (high - low)
+    far = 10 * (high - low)
     drawn = values.clip(low - far, high + far)
     return pd.DataFrame(
         {
@@ -51,6 +50,7 @@ def line_frame(
             "check": np.tile(shown + 1, len(lines)),
             "value": drawn.ravel(),
             "previous": np.column_stack([drawn[:, 0], drawn[:, :-1]]).ravel(),
+            "high": np.broadcast_to(high, values.shape).ravel(),
             "label_height": spread_labels(values, low, high, gap).ravel(),
         }
     )

@@ -29,8 +29,8 @@ def channels(unit: str, measure: str | None) -> tuple[Channel, Channel]:
     )
 
 
-def stopping_layers(x: Channel, y: Channel, corner: str) -> list[Layer]:
-    """`corner` is an expression for the text at the top left."""
+def stopping_layers(x: Channel, y: Channel, corner: str, high: str = "facts.high") -> list[Layer]:
+    """`corner` is an expression for the text at the top left, and `high` for the axis's top."""
     waiting = _counter_now().mark_rect(
         color=STOP, opacity=0.16, clip=True, y=0, y2=alt.expr("height")
     )
@@ -46,7 +46,7 @@ def stopping_layers(x: Channel, y: Channel, corner: str) -> list[Layer]:
     return [
         waiting.encode(alt.X("since:Q", **x), x2="check:Q"),
         *line_layers("curves", x, y),
-        *_kept(x, y),
+        *_kept(x, y, high),
         *_stop(x),
         *_best(x, y),
         *_gauge(),
@@ -58,7 +58,7 @@ def _counter_now() -> Any:
     return chart_of("counter").transform_filter("datum.check == min(floor(clock), facts.trained)")
 
 
-def _kept(x: Channel, y: Channel) -> list[Layer]:
+def _kept(x: Channel, y: Channel, high: str) -> list[Layer]:
     """A line at the saved weights, and a dot for those in hand, which returns to it at the end."""
     height = f"{_ENDED} ? lerp([facts.last_value, facts.kept_value], rewind) : datum.value"
     now = (
@@ -67,15 +67,15 @@ def _kept(x: Channel, y: Channel) -> list[Layer]:
         .transform_calculate(
             saved=f"{_ENDED} ? facts.kept : datum.leader",
             x=f"{_ENDED} ? lerp([facts.trained, facts.kept], rewind) : datum.check",
-            y=f"clamp({height}, facts.low, facts.high)",
+            y=height,
         )
     )
     flag = _flag("'kept ' + format(facts.kept, ',')", KEPT, "right")
     return [
         now.mark_rule(color=KEPT, strokeWidth=2).encode(alt.X("saved:Q", **x)),
-        now.mark_circle(color=KEPT, size=220, opacity=1).encode(
-            alt.X("x:Q", **x), alt.Y("y:Q", **y)
-        ),
+        now.transform_filter(f"inrange(datum.y, [facts.low, {high}])")
+        .mark_circle(color=KEPT, size=220, opacity=1)
+        .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y)),
         flag.transform_filter(f"facts.kept && {_RETURNED}").encode(alt.X("kept:Q", **x)),
     ]
 
@@ -145,10 +145,12 @@ def stopping_data(
     history: History,
     outcome: Outcome | None,
     axis: dict[str, float] | None = None,
+    highs: np.ndarray | None = None,
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     """Facts and frames for the layers. The first line is the watched one.
 
     With no outcome there are only the curves, and nothing that gives the rule's decision away.
+    `highs` is for an axis whose top moves, and holds that top at each check.
     """
     watched, marks = lines[0].values, outcome or Outcome(None, None, None, history.checks)
     shown = points_to_draw(watched, marks.kept, marks.trained, marks.best)
@@ -178,7 +180,8 @@ def stopping_data(
             "since": shown + 1 - waited,
         }
     )
-    curves = line_frame(lines, shown, axis["low"], axis["high"], gap=0.07)
+    high = axis["high"] if highs is None else highs[shown]
+    curves = line_frame(lines, shown, axis["low"], high, gap=0.07)
     return facts, {"curves": curves, "counter": counter if outcome else counter[:0]}
 
 

@@ -31,6 +31,7 @@ class Setting:
     label: str = ""  # on its control
     default: Any = field(default=None, kw_only=True)  # None: the page works it out
     owns: Sequence[Setting] = field(default=(), kw_only=True)
+    switches_on: Switch | None = field(default=None, kw_only=True)  # when its control is used
 
     def parse(self, text: str) -> Any:
         """Raises ValueError for a value that does not fit."""
@@ -49,6 +50,11 @@ class Setting:
     @property
     def is_set(self) -> bool:
         return bool(self.value != self.default)
+
+    @property
+    def is_named(self) -> bool:
+        """A link may name a setting and give it its default."""
+        return self.is_set or self.name in this_visit().address
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +83,37 @@ class Switch(Choice):
     options: Sequence[bool] = (False, True)
 
 
+@dataclass(frozen=True, eq=False)
+class Snapshot(Setting):
+    """The values that other settings once had, as text such as `seed:3,noise:20`."""
+
+    of: Sequence[Setting] = ()
+
+    def parse(self, text: str) -> str:
+        self._read(text)
+        return text
+
+    def take(self) -> str:
+        """The first setting is always named, so that a snapshot of defaults is not empty."""
+        named = [setting for setting in self.of if setting.is_set or setting is self.of[0]]
+        return ",".join(f"{setting.name}:{spelled(setting.value)}" for setting in named)
+
+    @property
+    def values(self) -> dict[Setting, Any]:
+        return {setting: setting.default for setting in self.of} | self._read(self.value)
+
+    def _read(self, text: str) -> dict[Setting, Any]:
+        given = dict(part.split(":") for part in text.split(","))
+        found = {
+            setting: setting.parse(given[setting.name])
+            for setting in self.of
+            if setting.name in given
+        }
+        if len(found) < len(given):
+            raise ValueError(text)
+        return found
+
+
 type Changes = Mapping[Setting, Any]  # None stands for the default
 
 
@@ -89,7 +126,7 @@ def spelled(value: Any) -> str:
 def go(changes: Changes) -> None:
     """What a control does when it is used, even one that changes no setting."""
     visit = this_visit()
-    assume(changes)
+    assume({setting.switches_on: True for setting in changes if setting.switches_on} | {**changes})
     visit.has_acted, visit.acted_at, visit.notice = True, time.monotonic(), None
 
 

@@ -105,14 +105,21 @@ def control_row(key: str | None = None) -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key=key)
 
 
-def panel_button(name: str, folded: Mapping[Setting, Any], width: int) -> bool:
-    """Whether its panel is open. A popover would cover the verdict that its controls change."""
+def panel_button(
+    name: str, folded: Mapping[Setting, Any], width: int, needs: Changes | None = None
+) -> bool:
+    """Whether its panel is open. A popover would cover the verdict that its controls change.
+
+    `needs` is for settings that are not in force yet: the panel stays closed until they are.
+    """
     open_panels = this_visit().open_panels
 
     def on_click() -> None:
         open_panels.symmetric_difference_update({name})
-        go({})
+        go(needs or {})
 
+    if needs:
+        open_panels.discard(name)
     is_open = name in open_panels
     st.button(
         with_count(name, folded),
@@ -132,11 +139,11 @@ def with_count(name: str, folded: Mapping[Setting, Any]) -> str:
 def show_folded(name: str, folded: Mapping[Setting, Any]) -> None:
     """Settings that change the result stay in view when their controls are folded away."""
     if folded:
-        values = [f"{setting.label}: {_readable(value)}" for setting, value in folded.items()]
+        values = [f"{setting.label}: {readable(value)}" for setting, value in folded.items()]
         st.container(key="folded").caption(f"Set under **{name}** · {plain(' · '.join(values))}")
 
 
-def _readable(value: Any) -> str:
+def readable(value: Any) -> str:
     if isinstance(value, bool):
-        return "on"
+        return "on" if value else "off"
     return f"{value:,.10g}" if isinstance(value, int | float) else str(value)

@@ -46,13 +46,17 @@ def show_table(cells: list[dict[str, str]] | dict[str, list[str]], alt: str) -> 
 
 def download(label: str, content: str | Callable[[], str], file_name: str) -> None:
     """Pass a function to have the file made only when it is asked for."""
-    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+    icon = ":material/download:"
+    st.download_button(label, content, file_name, key=label, on_click="ignore", icon=icon)
 
 
-def scroll_to(key: str, occasion: str) -> None:
-    """Brings a keyed container into view, once for each new `occasion`. Streamlit cannot."""
+def scroll_to(key: str, occasion: str, block: str = "start") -> None:
+    """Brings a keyed container into view, once for each new `occasion`. Streamlit cannot.
+
+    With the `block` "nearest", one that is in view already does not move.
+    """
     if st.session_state.get("scrolled for") != occasion:
         st.session_state["scrolled for"] = occasion
-        scroll = f"document.querySelector('.st-key-{key}')?.scrollIntoView()"
+        scroll = f"document.querySelector('.st-key-{key}')?.scrollIntoView({{block: '{block}'}})"
         script = f"<script>setTimeout(() => {scroll}, 200) // {occasion}</script>"
         st.html(script, unsafe_allow_javascript=True)

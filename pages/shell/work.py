@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
+from core.network.cures import Trained, cures_in_stages, every_try, seeds_to_compare
 from core.network.run import Run, run_in_stages
 from core.network.settings import Settings, Watch
 from core.network.study import StudiedRun, study_in_stages
@@ -92,6 +93,11 @@ def _study(*study: Any) -> SharedWork[list[StudiedRun]]:
     return SharedWork(partial(study_in_stages, *study))
 
 
+@lru_cache(maxsize=3)
+def _cures(plain: Settings) -> SharedWork[Trained]:
+    return SharedWork(partial(cures_in_stages, plain))
+
+
 def growing_run(settings: Settings, status: DeltaGenerator) -> Iterator[Run]:
     with _lookup:
         work = _quick_run(settings) if settings.effort <= QUICK_EFFORT else _slow_run(settings)
@@ -115,3 +121,18 @@ def studied_seeds(
             status.progress(len(runs) / count, f"Trained {len(runs)} of {count} seeds")
     status.empty()
     return runs[:count]
+
+
+def trained_cures(plain: Settings) -> Trained:
+    with _lookup:
+        work = _cures(plain)
+    status, wanted = st.empty(), seeds_to_compare(plain) * len(every_try(plain))
+
+    def done(trained: Trained) -> int:
+        return sum(map(len, trained.values()))
+
+    for trained in work.until(lambda trained: done(trained) == wanted, status):
+        if done(trained) < wanted:
+            status.progress(done(trained) / wanted, f"Trained {done(trained)} of {wanted} networks")
+    status.empty()
+    return trained

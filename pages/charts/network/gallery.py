@@ -23,8 +23,11 @@ _TILE, _KEY = 56, 14
 GALLERY_LAYOUT = [
     alt.param(name="span", expr=f"width + {LEFT + LABEL_ROOM - 2}"),
     alt.param(name="across", expr=f"max(1, floor(span / {_TILE + 1}))"),
+    alt.param(name="is_cut_short", expr="facts.images < facts.wrong"),
     alt.param(
-        name="gallery", expr=f"facts.images ? {_KEY} + ceil(facts.images / across) * {_TILE} : 0"
+        name="gallery",
+        expr=f"(facts.images ? {_KEY} + ceil(facts.images / across) * {_TILE} : 0) "
+        "+ (is_cut_short ? 20 : 0)",
     ),
 ]
 
@@ -69,7 +72,15 @@ def gallery_layers(top: str) -> list[Layer]:
     key = chart_of("facts").mark_text(
         text=alt.expr(wording), x=-LEFT, y=alt.expr(top), align="left", fontSize=14
     )
+    the_rest = chart_of("facts").mark_text(
+        text=alt.expr("'These are the first ' + facts.images + ' of the ' + facts.wrong + '.'"),
+        x=-LEFT,
+        y=alt.expr(f"{top} + gallery - 10"),
+        align="left",
+        fontSize=14,
+    )
     return [
+        the_rest.transform_filter("is_cut_short"),
         shade,
         digit,
         labels,
@@ -79,7 +90,7 @@ def gallery_layers(top: str) -> list[Layer]:
 
 
 @cache
-def _picture(row: int) -> str:
+def picture_of(row: int) -> str:
     """At most 1,797 of them, of about 200 bytes each."""
     pixels = (load_digits().images[row, :PIXELS].reshape(8, 8) * 255).astype(np.uint8)
     file = io.BytesIO()
@@ -93,7 +104,7 @@ def gallery_frame(run: Run) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "place": np.arange(len(letters)),
-            "picture": np.array([_picture(row) for row in wrong.rows[first].tolist()], str),
+            "picture": np.array([picture_of(row) for row in wrong.rows[first].tolist()], str),
             "truth": wrong.true_labels[first],
             "given": wrong.labels[first],
             "answers": np.array([image.tobytes().decode() for image in letters], str),

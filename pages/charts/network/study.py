@@ -67,7 +67,7 @@ def show_best_epochs(results: list[Result], epochs: int) -> None:
 
 
 @cache
-def _pairs_spec() -> Spec:
+def _pairs_spec(height: int) -> Spec:
     places = alt.Axis(title="Seed, in the order trained", format="d", tickMinStep=1, tickCount=4)
     seeds = chart_of("seeds").encode(
         alt.X("place:Q", scale=alt.Scale(zero=False, nice=False, padding=8), axis=places),
@@ -82,17 +82,17 @@ def _pairs_spec() -> Spec:
         chart_of("facts").mark_text(text="● kept", x=46, color=KEPT, **key),
         chart_of("facts").mark_text(text="○ at the end", x=106, color=NO_STOPPING, **key),
     ]
-    return to_spec(layers, _HEIGHT)
+    return to_spec(layers, height)
 
 
-def show_pairs(results: list[Result]) -> None:
+def show_pairs(results: list[Result], height: int = _HEIGHT) -> None:
     kept, last = (
         [result.accuracy_kept for result in results],
         [result.accuracy_last for result in results],
     )
     seeds = pd.DataFrame({"place": np.arange(len(results)) + 1, "kept": kept, "last": last})
     show(
-        _pairs_spec(),
+        _pairs_spec(height),
         extent(kept + last),
         {"seeds": seeds},
         "Test accuracy kept and at the end, by seed.",

@@ -45,8 +45,9 @@ def _spec(epochs: int, waits_for_start: bool) -> Spec:
         .transform_filter("datum.label == 'validation' && datum.check == ceil(clock)")
         .transform_calculate(
             x="clock",
-            y=f"min(lerp([datum.previous, datum.value], 1 + clock - datum.check), {top})",
+            y="lerp([datum.previous, datum.value], 1 + clock - datum.check)",
         )
+        .transform_filter(f"datum.y <= {top}")
         .mark_circle(color=KEPT, size=200, opacity=1)
         .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y))
     )

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.network import wording as say
 from core.network.findings import NOISY
+from core.network.wording.cures import WHAT_DROPOUT_IS, WHAT_WEIGHT_DECAY_IS
+from core.network.wording.run import WHAT_A_SEED_IS
 
-from ...shell.address import Changes
 from ...shell.controls import (
     choose,
     control_row,
@@ -17,14 +17,13 @@ from ...shell.controls import (
     toggle,
 )
 from . import settings
-from .settings import NOISE, WHAT_IFS
+from .settings import LAB, NOISE, WHAT_IFS
 
 
-def controls() -> None:
+def controls(is_on_the_path: bool) -> None:
     changed = {setting: setting.value for setting in WHAT_IFS if setting.is_set}
-    undone = dict.fromkeys(changed)
     if NOISE.value not in (0, NOISY):  # more than "Clean" or "Noisy" can say
-        changed, undone = {NOISE: NOISE.value} | changed, {NOISE: NOISY} | undone
+        changed = {NOISE: NOISE.value} | changed
     with control_row("controls"):
         choose(
             st.segmented_control,
@@ -35,24 +34,28 @@ def controls() -> None:
             required=True,
         )
         slider(settings.PATIENCE)
-        number_input(settings.SEED, help=say.WHAT_A_SEED_IS, width=140)
-        is_open = panel_button("What if", changed, width=130)
+        number_input(settings.SEED, help=WHAT_A_SEED_IS, width=140)
+        is_open = panel_button("What if", changed, 130, {LAB: True} if is_on_the_path else None)
     # Above the results and in the flow, so that it covers nothing and nothing moves it.
     with st.container():
         if is_open:
-            _what_if(undone)
+            _what_if()
         else:
             show_folded("What if", changed)
 
 
-def _what_if(undone: Changes) -> None:
+def _what_if() -> None:
+    sizes = settings.TRAIN_SIZE, settings.VALIDATION_SIZE, settings.HIDDEN, settings.EPOCHS
     with st.container(key="what_if_panel", border=True):
-        for setting in NOISE, settings.TRAIN_SIZE, settings.HIDDEN, settings.EPOCHS:
+        for setting in NOISE, *sizes:
             slider(setting)
-        toggle(settings.NOISY_VALIDATION)
         number_input(settings.LEARNING_RATE, step=0.01, format="%g")
         number_input(settings.BATCH_SIZE, step=4)
+        number_input(settings.WEIGHT_DECAY, step=0.005, format="%g", help=WHAT_WEIGHT_DECAY_IS)
+        number_input(settings.DROPOUT, step=0.1, format="%g", help=WHAT_DROPOUT_IS)
+        toggle(settings.NOISY_VALIDATION)
         number_input(settings.MIN_DELTA, step=0.005, format="%g")
         choose(st.selectbox, settings.WATCH)
         choose(st.segmented_control, settings.KEEP, required=True)
+        undone = {setting: None for setting in (NOISE, *WHAT_IFS) if setting.is_set}
         st.button("Undo all", disabled=not undone, on_click=reset, args=(undone,))

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.network import wording as say
 from core.network.findings import NOISY, choose_patience
+from core.network.next_patience import next_patience
 from core.network.patience import patience_effects
 from core.network.run import Run, Stoppable
 from core.network.settings import MOST_PATIENCE, Settings
 from core.network.study import PUBLISHED_CROSS_CHECK, affordable_seeds, loss_band, summarise
+from core.network.wording import patience as about_patience
+from core.network.wording import seeds as say
 from core.stopping import Rule
 from core.sweep import patience_grid
 
@@ -96,7 +98,7 @@ def which_patience(run: Run, seeds: Sequence[Stoppable], view: View) -> None:
     patiences = patience_grid(min(MOST_PATIENCE, run.epochs_done), rule.patience)
     of_run = patience_effects([run], rule, patiences, view.watch)
     solid = patience_effects(seeds, rule, patiences, view.watch) if seeds else of_run
-    show_finding(say.loss_against_accuracy(choose_patience(solid)))
+    show_finding(about_patience.loss_against_accuracy(choose_patience(solid)))
     panels = [
         ("Epochs trained", ".0f", KEPT, "epochs"),
         ("Validation loss", ".3f", VALIDATION, "validation_loss"),
@@ -109,4 +111,6 @@ def which_patience(run: Run, seeds: Sequence[Stoppable], view: View) -> None:
         with column:
             show_sweep(title, spelling, colour, patiences, rule.patience, means, dashed)
     missing_the_best = int(solid.misses_best[:, patiences == rule.patience].sum())
-    st.caption(say.how_to_read_the_sweep(len(seeds), missing_the_best))
+    st.caption(about_patience.how_to_read_the_sweep(len(seeds), missing_the_best))
+    with st.container(border=True, key="recommendation"):
+        show_finding(about_patience.which_to_use(next_patience(run, seeds, rule, view.watch)))

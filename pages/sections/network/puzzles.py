@@ -1,0 +1,24 @@
+"""Two questions that the curves raise, each answered from the run when it is opened."""
+
+import streamlit as st
+
+from core.network.puzzles import higher_training_loss, two_bests
+from core.network.run import Run
+from core.network.wording import puzzles as say
+
+from ...charts.network.puzzles import show_higher_training_loss, show_two_bests
+from ...shell.layout import show_finding
+
+
+def why_higher(run: Run) -> None:
+    with st.expander(say.WHY_HIGHER):
+        show_finding(say.why_higher(found := higher_training_loss(run)))
+        if found:
+            show_higher_training_loss(run, found)
+
+
+def why_two_bests(run: Run) -> None:
+    with st.expander(say.WHY_TWO_BESTS):
+        show_finding(say.why_two_bests(found := two_bests(run)))
+        if found:
+            show_two_bests(run, found)
