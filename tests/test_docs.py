@@ -41,6 +41,7 @@ def test_the_wheel_is_one_whole_package(site):
     ] == ["early_stopping_lab"]
     package = site / "early_stopping_lab"
     wanted = [*ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py"), *ROOT.glob("pages/**/*.css")]
+    wanted += ROOT.glob("pages/**/*.js")
     wanted += [ROOT / ".streamlit/config.toml", *shipped_recordings().values()]
     assert [path for path in wanted if not (package / path.relative_to(ROOT)).exists()] == []
 

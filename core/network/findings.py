@@ -52,7 +52,7 @@ def has_diverged(run: Run) -> bool:
     """Steps of a fitting size lower the training loss. Steps that are too large overflow it, drive
     it back up, or toss it about above the loss of a guess."""
     losses = run.train.loss
-    if math.isnan(losses[-1]):
+    if np.isnan([losses[-1], run.test.loss[-1]]).any():
         return True
     late = losses[-max(3, len(losses) // 4) :]
     usual, is_falling = np.median(late), (np.diff(late) <= 0).all()

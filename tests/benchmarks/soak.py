@@ -26,6 +26,7 @@ def mixed_address(rng):
         network,
         f"{network}&hidden={rng.randint(2, 128)}&train_size={rng.randint(50, 800)}",
         f"{network}&seeds=10",
+        f"/?step={rng.randint(1, 7)}",
         f"{search}&trials={rng.randint(1, 100)}",
         "/play",
         "/your_run",

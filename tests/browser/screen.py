@@ -32,6 +32,7 @@ _READ = r"""() => {
     controls,
     verdict: all(".st-key-verdict, .st-key-question").map(text).join(),
     answer: all(".st-key-answer .stMarkdown, .stTable").map(text).join("\n"),
+    step: all(".st-key-step_title [data-testid=stCaptionContainer]").map(text).join(),
     code: all(".stCode code").map(code => code.textContent),
     upload: all("button").map(text).find(label => /Close /.test(label))?.split("Close ")[1] ?? null,
     alerts: all("[data-testid=stAlertContentError]").map(text),
@@ -46,6 +47,7 @@ class Seen:
     controls: dict  # by label; with those that a caption names while they are folded away
     verdict: str
     answer: str
+    step: str  # of the guided path
     code: list
     upload: str | None  # the file's name
     alerts: list

@@ -20,20 +20,37 @@ def shows(page, text):
     expect(page.locator(PLAYER).get_by_text(text, exact=True).first).to_be_attached()
 
 
-def test_the_three_exercises(open_page):
-    page = open_page("/")
-    for name, answer in (
-        ("Exercise 1", "It stops at 24 and keeps 19"),
-        ("2", "Higher"),
-        ("3", "About the same"),
-    ):
-        page.locator(".st-key-things_to_do").get_by_text(name).click()
-        expect(page.locator(".st-key-question")).to_be_visible()
-        expect(page.locator(".st-key-verdict")).to_have_count(0)
+def test_the_whole_path_on_a_phone(open_page):
+    page = open_page("/", PHONE)
+    expect(page.get_by_text("Early Stopping Lab")).to_be_in_viewport()
+    expect(page.locator("svg.marks image")).to_have_count(15)
+    answers = {2: "It is false", 3: "It stops at 24 and keeps 19", 4: "Higher", 5: "About the same"}
+    for step in range(2, 8):
+        page.get_by_role("button", name="Next").click()
+        expect(page.get_by_text(f"Step {step} of 7")).to_be_in_viewport()
+        expect(page).to_have_url(re.compile(rf"/\?step={step}$"))
+        if step == 3:
+            page.locator(f"{PLAYER} .mark-symbol path").nth(12).click(force=True)
+            shows(page, "Epoch 19: loss 0.423, a new low")
+        if step in answers:
+            page.get_by_role("button", name=answers[step]).click()
+            expect(page.get_by_text(f"Right: {answers[step].lower()}")).to_be_in_viewport()
+    shows(page, "Twice the data")
+    page.get_by_role("link", name="in a game").click()
+    expect(page.get_by_role("heading", name="You be the rule")).to_be_in_viewport()
+
+
+def test_a_control_leaves_the_path_and_one_click_returns(open_page):
+    page = open_page("/?step=4")
+    for _ in range(2):  # it keeps the focus
+        page.get_by_role("slider", name="Patience").press("ArrowRight")
         settle(page)
-        page.get_by_role("button", name=answer).click()
-        expect(page.get_by_text(f"Right: {answer.lower()}")).to_be_visible()
-    expect(page).to_have_url(re.compile("patience=10"))
+    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 12 stops at epoch 39")
+    page.get_by_role("button", name="Return to step 4").click()
+    expect(page.locator(".st-key-question")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Next")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 12 ")
 
 
 def test_a_paused_position_survives_a_resize_and_steps_by_one(open_page):
@@ -54,10 +71,14 @@ def test_a_paused_position_survives_a_resize_and_steps_by_one(open_page):
     shows(page, f"Epoch {paused + 1}")
 
 
-def test_wrong_labels_are_on_the_first_screen(open_page):
-    images = open_page("/?noise=20").locator(f"{PLAYER} image")
+def test_wrong_labels_are_on_the_first_screen_and_say_where_they_end(open_page):
+    page = open_page("/?noise=30")
+    expect(page.locator(PLAYER)).to_contain_text(re.compile(r"These are the first 60 of the \d+"))
+    scrub(page, 1)
+    shows(page, "2")  # the axis reaches up to the first epoch's loss
+    images = page.locator(f"{PLAYER} image")
     bottoms = images.evaluate_all("all => all.map(image => image.getBoundingClientRect().bottom)")
-    assert sum(bottom <= LAPTOP["height"] for bottom in bottoms) >= 24
+    assert sum(bottom <= LAPTOP["height"] for bottom in bottoms) >= 14
 
 
 def test_what_if_stays_put_and_covers_nothing(open_page):
@@ -81,7 +102,7 @@ def test_what_if_stays_put_and_covers_nothing(open_page):
 def test_playback_runs_in_the_browser_alone(open_page, server):
     trained = run(Settings(STORY_SEED))
     outcome = trained.result(Rule(5)).outcome
-    page, sent = open_page("/"), []
+    page, sent = open_page("/?noise=20"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.goto(f"{server.url}/?noise=20")
     shows(page, "Epoch 100")  # it plays by itself
@@ -123,8 +144,9 @@ def test_changes_update_the_chart_without_rebuilding_it(open_page):
     expect(page.locator(PLAYER)).to_have_attribute("data-original", "yes")
 
 
-def test_the_run_downloads_as_csv(open_page):
-    page = open_page("/?noise=20&seed=3")
+def test_the_run_downloads_as_csv_with_a_seed_that_was_just_typed(open_page):
+    page = open_page("/?noise=20")
+    page.get_by_role("spinbutton", name="Seed").fill("3")
     with page.expect_download() as download:
         page.get_by_role("button", name="This run (CSV)").click()
     assert download.value.suggested_filename == "digits-seed-3-noise-20-patience-5.csv"

@@ -10,7 +10,7 @@ from tests.support.tour import TABS
 
 ADDRESSES = ["/?noise=20&seeds=10", "/search", "/search?tab=Primer", "/search?tab=Same+CPU"]
 ADDRESSES += ["/your_run"]
-EVERY_PAGE = [*ADDRESSES, "/search?tab=All+recordings", "/play"]
+EVERY_PAGE = [*ADDRESSES, "/", "/search?tab=All+recordings", "/play"]
 
 
 def assert_the_answer_is_on_the_first_screen(page):

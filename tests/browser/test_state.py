@@ -53,7 +53,7 @@ def test_one_action_is_one_entry_and_back_undoes_it(open_page):
     slider = page.get_by_role("slider", name="Patience")
     assert entries_added(page, lambda: slider.press("ArrowRight")) == 1
     page.go_back()
-    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 5 stops at epoch 24")
+    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 5 stops at epoch 25")
     page.go_back()
     expect(page.get_by_role("button", name="What if (3)")).to_be_visible()
 
@@ -161,7 +161,7 @@ window.WebSocket = class extends Real {
 
 
 def test_quick_changes_on_a_slow_network_all_count(open_page):
-    screen = Screen(page := open_page("/"))
+    screen = Screen(page := open_page("/?lab=true"))
     page.add_init_script(SLOW_NETWORK)
     page.reload()
     page.get_by_role("spinbutton", name="Seed").fill("3")
@@ -173,7 +173,7 @@ def test_quick_changes_on_a_slow_network_all_count(open_page):
         page.wait_for_timeout(250)
     expect(page.locator(".st-key-verdict")).to_contain_text("Patience 8 ")
     expect(page.get_by_role("slider", name="Patience")).to_be_focused()
-    assert screen.address == {"seed": "3", "noise": "20", "patience": "8"}
+    assert screen.address == {"lab": "true", "seed": "3", "noise": "20", "patience": "8"}
 
 
 def test_a_change_made_while_leaving_stays_with_its_page(open_page):
@@ -188,9 +188,13 @@ def test_a_change_made_while_leaving_stays_with_its_page(open_page):
     screen.shows({"Patience (rounds)": "9"})
 
 
-def test_undo_all_clears_a_number_that_its_box_refused(open_page):
+def test_a_cleared_box_keeps_its_number_and_undo_all_clears_a_refused_one(open_page):
     screen = Screen(open_page("/?keep=last"))
     screen.click("What if")
+    screen.type("Learning rate", 0.2)
+    screen.type("Learning rate", "")
+    screen.shows({"Learning rate": "0.2"})
+    assert screen.address["learning_rate"] == "0.2"
     screen.type("Batch size", 99_999)
     screen.click("Undo all")
     screen.shows({"Batch size": "32", "Weights to keep": "best"})

@@ -6,6 +6,7 @@ an upload, a fresh browser at the same address must show the same. Set WALKS for
 
 import os
 import random
+import re
 from functools import cache
 
 import pytest
@@ -14,10 +15,10 @@ from core import advise
 from core.logs import wording as about_logs
 from core.logs.examples import EXAMPLES, printed_log
 from core.logs.reading import parse_log
-from core.network import wording as about_runs
-from core.network.exercises import EXERCISES
+from core.network.path import STEPS as PATH
 from core.network.run import run
 from core.network.settings import Settings
+from core.network.wording import run as about_runs
 from core.search.recording import parse_recording, read_recording, shipped_recordings
 from core.search.recording.reading import read_about
 from core.search.replay import Replay
@@ -35,6 +36,7 @@ LINKS = {"/": "Learn", "/play": "Play", "/search": "Boosting search", "/your_run
 TYPED = {
     "Seed": [3, 602, 77],
     "Batch size": [16, 32],
+    "Dropout": [0, 0.5],
     "Least gain (min_delta)": [0, 0.02],
     "Patience (rounds)": [1, 2, 100],
     "Most trees for tuning": [2, 5],
@@ -44,7 +46,7 @@ TYPED = {
     "Checks to ignore as warm-up": [0, 3],
 }
 SLIDERS = ["Patience (epochs to wait)", "Labels redrawn (%)", "Hidden units", "CPU for each search"]
-CHOICES = ["Training labels", "Exercise", "Watch", "Weights to keep", "Recording", "Score to draw"]
+CHOICES = ["Training labels", "Watch", "Weights to keep", "Recording", "Score to draw"]
 CHOICES += ["Prune trials that trail", "Library", "Task", "Curve to watch", "Better is"]
 CHOICES += ["No log at hand?"]
 IN_THE_POPOVER = [
@@ -55,7 +57,7 @@ IN_THE_POPOVER = [
 # The only names in an address that outlast a change of log or recording.
 OF_THE_PAGE = {"/search": {"patience", "pruning", "tab", "recording", "own"}, "/your_run": {"own"}}
 # What a control may change in the address, besides one name of its own.
-ALSO_CHANGES = {"/": {"exercise", "answer"}, "/search": set(), "/your_run": {"better"}}
+ALSO_CHANGES = {"/": {"lab"}, "/search": set(), "/your_run": {"better"}}
 
 
 def check_learn(seen):
@@ -66,6 +68,7 @@ def check_learn(seen):
         noise,
         hidden=int(controls.get("Hidden units", 32)),
         batch_size=int(controls.get("Batch size", 32)),
+        dropout=float(controls.get("Dropout", 0)),
     )
     rule = Rule(
         int(controls["Patience (epochs to wait)"]),
@@ -74,15 +77,12 @@ def check_learn(seen):
     )
     watch = controls.get("Watch", "validation loss").replace(" ", "_")
     assert (controls["Training labels"] == "Noisy") == bool(noise)
-    if controls["Exercise"]:
-        exercise = EXERCISES[int(controls["Exercise"][-1]) - 1]
-        assert (settings, rule) == (
-            Settings(settings.seed, exercise.noise),
-            Rule(exercise.patience),
-        )
-        if seen.verdict == exercise.question:
-            return
-    assert seen.verdict == about_runs.verdict(trained(settings), rule, watch)
+    if seen.step:
+        step = PATH[int(seen.step.split()[1]) - 1]
+        assert (settings, rule) == (Settings(settings.seed, step.noise), Rule(step.patience))
+        assert step.introduction(trained(settings)).replace("**", "") in seen.answer
+    else:
+        assert seen.verdict == about_runs.verdict(trained(settings), rule, watch)
 
 
 def check_search(seen):
@@ -188,7 +188,7 @@ class Walker:
         elif self.seen.title.startswith("What is gradient"):
             weights = {self.unfold: 6, self.back: 1}
         elif self.screen.path == "/":
-            weights[self.answer] = 6 * ("?" in self.seen.verdict or "…" in self.seen.verdict)
+            weights[self.follow_the_path] = 8 if self.seen.step else 2
         else:
             weights |= {self.upload: 4, self.close: bool(self.seen.upload)}
         (move,) = self.rng.choices(list(weights), list(weights.values()))
@@ -233,7 +233,7 @@ class Walker:
             assert set(after) <= OF_THE_PAGE[path]
         elif label == "No log at hand?":
             assert set(after) <= {"example"}
-        elif label != "Exercise":
+        elif not self.seen.step:  # leaving the path spells out its settings
             assert len(changed - ALSO_CHANGES[path]) <= 1, changed
 
     def address_in_force(self):
@@ -269,9 +269,15 @@ class Walker:
         else:
             self.screen.click(self.rng.choice(["Tune or stop", "Which search wins"]), "radio")
 
-    def answer(self):
-        self.screen.page.locator(".st-key-answer .stButton button").first.click()
-        eventually(lambda: assert_that("Patience" in self.screen.read().verdict[:8]))
+    def follow_the_path(self):
+        page = self.screen.page
+        if not self.seen.step:
+            self.screen.click(re.compile("Return to step|guided path"))
+        elif self.seen.verdict:
+            page.locator(".st-key-options button").first.click()
+            page.locator(".st-key-reply").wait_for()
+        else:
+            self.screen.click("Back" if self.seen.step.startswith("Step 5") else "Next")
 
     def upload(self):
         files = (logs() if self.screen.path == "/your_run" else recordings()) | {"words": NO_LOG}

@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 
 from core import early_stop
-from core.cli import main
+from core.cli import digits, main
+from core.network.settings import Settings
 from core.search.recording import read_recording, shipped_recordings
 from tests.support.recordings import LADDER, THREE, alike, write_by_hand
 from tests.support.reference import reference_loop
+from tests.support.runs import scripted_run
 from tests.support.tables import small_table
 
 
@@ -108,6 +110,18 @@ def test_compares_report(tmp_path, capsys):
     capped = printed(capsys, "compare", tmp_path / "hand", *options)
     assert capped[6].startswith("tuned tree count, up to 10 80.0") and "10 trees," in capped[8]
     assert capped[14] == "patience 2 with pruning 30.0 s 6 0.4000 0.5000 60.0%"
+
+
+@pytest.mark.parametrize(
+    ("option", "value"), [("weight_decay", 0.01), ("dropout", 0.5), ("validation_size", 20)]
+)
+def test_digits_passes_on_each_cure(facts, monkeypatch, option, value):
+    asked = []
+    monkeypatch.setattr(
+        digits, "study", lambda settings, _: asked.append(settings) or [scripted_run()]
+    )
+    facts("digits", f"--{option.replace('_', '-')}", value)
+    assert set(asked) == {Settings(**{option: value})}
 
 
 def test_digits_report(capsys):
@@ -230,6 +244,9 @@ def test_advise_with_no_log_gives_patiences_to_start_from(facts):
     [
         ("digits --patience 0", "--patience"),
         ("digits --noise 101", "noise"),
+        ("digits --dropout 1", "dropout must be from 0 to 0.9"),
+        ("digits --weight-decay nan", "weight decay must be from 0 to 1"),
+        ("digits --validation-size 502", "validation size must be from 10 to 501"),
         ("digits --recipe other", "--recipe"),
         ("train", "invalid choice"),
         ("advice", "maybe you meant 'advise'"),

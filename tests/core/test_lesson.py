@@ -6,13 +6,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.network import wording as say
-from core.network.exercises import EXERCISES
-from core.network.findings import STORY_SEED, choose_patience, training_longer
+from core.logs.advice import advise
+from core.logs.reading import parse_log
+from core.network import exercises
+from core.network.export import COLUMNS, run_csv
+from core.network.findings import STORY_SEED, choose_patience, has_diverged
+from core.network.next_patience import next_patience
+from core.network.path import STEPS
 from core.network.patience import patience_effects
+from core.network.puzzles import higher_training_loss, two_bests
 from core.network.run import run
 from core.network.settings import Settings
 from core.network.study import loss_band, summarise, train_stack
+from core.network.wording import run as say
+from core.network.wording.patience import loss_against_accuracy, which_to_use
+from core.network.wording.puzzles import why_higher, why_two_bests
+from core.network.wording.seeds import study_finding
 from core.stopping import Rule
 from tests.support.runs import scripted_run
 
@@ -60,10 +69,10 @@ def test_every_patience():
         [[True, True, False]],
     )
     assert effects.test_accuracy.tolist() == [[0.7, 0.7, 0.85]]
-    assert say.loss_against_accuracy(choose_patience(effects)) == (
+    assert loss_against_accuracy(choose_patience(effects)) == (
         "The lowest loss is not the best accuracy here.",
-        "Patience 3 gives the lowest validation loss, with a validation accuracy of 72.0%; "
-        "patience 1 gives 74.0%. On test they score 85.0% and 70.0%.",
+        "In hindsight, patience 3 gives the lowest validation loss, with a validation accuracy of "
+        "72.0%; patience 1 gives 74.0%. On test they score 85.0% and 70.0%.",
     )
 
 
@@ -71,9 +80,10 @@ def test_a_summary_of_seeds():
     better_at_the_end = scripted_run(test=[0.6] * 7 + [0.9])
     diverged = scripted_run(test=[0.6] * 7 + [np.nan])
     summary = summarise([trained.result(Rule(3)) for trained in (RUN, better_at_the_end, diverged)])
-    assert say.study_finding(summary) == (
-        "Training to the end scores lower than stopping in 1 of 2 seeds:",
-        "82.5% against 72.5% on average. The best epoch is 5 in all. 1 more diverged.",
+    assert study_finding(summary) == (
+        "Training to the end scores lower than stopping in 1 of 2 seeds, and higher in 1.",
+        "On average, stopping scores 72.5% and the end 82.5%. The best epoch is 5 in all. 1 more "
+        "diverged.",
     )
     runs = [scripted_run(validation=[n] * 8) for n in range(101)]
     assert loss_band(runs)[:, 0].tolist() == [5, 50, 95]
@@ -91,7 +101,7 @@ def test_the_default_seed_tells_the_story():
 def test_the_exercises_answers():
     losses = [0.9, 0.7, 0.8, 0.6] + [0.65] * 7 + [0.5] + [0.7] * 18
     long = scripted_run(validation=losses, test=[0.8] * 11 + [0.7] + [0.705] * 18)
-    first, second, third = (exercise.quiz(long) for exercise in EXERCISES)
+    first, second, third = (step.quiz(long) for step in STEPS if step.exercise)
     stops_and_keeps = [tuple(map(int, re.findall(r"\d+", option))) for option in first.options]
     assert (stops_and_keeps, first.right) == (
         [(3, 2), (9, 4), (9, 9), (17, 12)],
@@ -102,12 +112,29 @@ def test_the_exercises_answers():
     assert third.right == "About the same" and "costs 8 more epochs" in third.explanation
 
 
+def test_the_path_is_short_and_defines_each_term_before_it_is_used():
+    trained, said = run(Settings(STORY_SEED)), ""
+    for step in STEPS:
+        assert 30 <= len(step.introduction(trained).split()) <= 60
+        quiz = step.quiz(trained) if step.quiz else None
+        said += (
+            f" {step.introduction(trained)} {quiz and quiz.question} {quiz and quiz.explanation}"
+        )
+    terms = ["training", "validation", "test", "loss", "epoch", "accuracy", "overfitting"]
+    terms += ["memorised", "weights", "patience", "kept", "seed", "weight decay", "dropout"]
+    for term in terms:
+        assert said.lower().index(f"**{term}**") + 2 == said.lower().index(term), term
+    published = [(step.noise, step.patience) for step in STEPS if step.exercise]
+    assert published == [(20, 5), (20, 10), (0, 10)]
+
+
 def what_ifs():
     """The corners that once gave false sentences, then a seeded spread over every range."""
     yield from (
         Settings(STORY_SEED, **changed) for changed in ({"hidden": 2}, {"noise": 100}, {"noise": 0})
     )
-    yield from (Settings(STORY_SEED, learning_rate=rate) for rate in (0.001, 0.5, 10))
+    yield from (Settings(STORY_SEED, learning_rate=rate) for rate in (0.001, 0.5, 5, 10))
+    yield from (Settings(STORY_SEED, weight_decay=1), Settings(STORY_SEED, validation_size=10))
     rng = np.random.default_rng(0)
     for seed in range(50):
         sizes = (
@@ -124,6 +151,9 @@ def what_ifs():
             *sizes[:2],
             rate,
             *sizes[2:],
+            weight_decay=float(rng.choice([0, 10 ** rng.uniform(-3, 0)])),
+            dropout=float(rng.choice([0, rng.uniform(0, 0.9)])),
+            validation_size=int(10 ** rng.uniform(1, 2.7)),
         )
 
 
@@ -139,6 +169,44 @@ def way(before, after, small=1):
         if after > before
         else "worse"
     )
+
+
+def check_the_recommendation(trained, rule, watch):
+    """Your run, given the downloaded file, must say the same."""
+    said = str(which_to_use(next_patience(trained, [], rule, watch)))
+    assert "nan" not in said
+    if patience := re.match(r"Use patience (\d+)", said):
+        log = parse_log(run_csv(trained, rule, watch).encode())
+        advice = advise(log, metric=COLUMNS[watch], min_delta=rule.min_delta)
+        assert int(patience[1]) == advice.recommended_patience
+        assert advice.action != "lower the learning rate"
+        assert ("more epochs" in said) == (advice.action == "train longer")
+        result = trained.result(replace(rule, patience=int(patience[1])), watch)
+        assert f"trains {result.outcome.trained} epoch" in said
+        assert percents(said) == [round(100 * result.accuracy_kept, 1)]
+
+
+def check_the_puzzles(trained):
+    headline, detail = why_higher(higher_training_loss(trained))
+    losses = [float(number) for number in re.findall(r"\d+\.\d\d", detail)]
+    assert "nan" not in detail
+    if losses:
+        assert losses[0] > losses[1]
+    else:
+        assert not (trained.train.loss > trained.validation.loss + 0.02).any()
+    if len(losses) == 3:
+        images, loss = (int(share) / 100 for share in re.findall(r"(\d+)%", detail))
+        assert losses[2] * (1 - images) == pytest.approx(
+            losses[0] * (1 - loss), abs=0.02 * losses[0] + 0.01
+        )
+        assert ("is charged" in headline) == (losses[2] <= losses[1])
+
+    headline, detail = why_two_bests(two_bests(trained))
+    assert "nan" not in detail
+    if costs := re.search(r"A (right|wrong) answer costs (\S+) of loss .* and (\S+) at", detail):
+        accurate, lowest = percents(detail)
+        assert accurate == round(100 * np.nanmax(trained.validation.accuracy), 1) > lowest
+        assert float(costs[2]) >= float(costs[3]) and ("doubt" in headline) == (costs[1] == "right")
 
 
 @pytest.mark.parametrize(
@@ -164,21 +232,38 @@ def test_every_claim_agrees_with_its_figures(settings):
                     float(points[2]) * (1 if points[1] == "gain" else -1), abs=0.11
                 )
             assert "about the same" not in said or abs(gain) < 1.1
-            assert "would diverge" not in said or np.isnan(test[-1])
+            assert "diverged" in said or not np.isnan(test[-1])
 
-    said = say.longer_is_better(training_longer(trained), settings.noise)
+        check_the_recommendation(trained, rule, watch)
+
+    if has_diverged(trained):  # the remedy that it names must work
+        slower = run(replace(settings, learning_rate=max(settings.learning_rate / 30, 0.001)))
+        assert not slower.train.loss[-1] >= np.median(trained.train.loss[-5:])
+    check_the_puzzles(trained)
+
+    said = exercises.true_or_false(trained).explanation
     if span := re.search(r"From epoch (\d+) to (\d+)", said):
         figures = percents(said)
         assert int(span[1]) < int(span[2]) and figures[2:] == [
             round(test[int(epoch) - 1], 1) for epoch in span.groups()
         ]
-        assert f"training data {way(*figures[:2])}, and new data {way(*figures[2:])}." in said
-        assert "Noisy labels" not in said or settings.noise < 20
+        fit, new = way(*figures[:2]), way(*figures[2:])
+        assert ("overfitting" in said) == (fit == "better" and new == "worse")
+        assert ("no counterexample" in said) == (new != "worse")
     else:
         assert np.isnan(test[-1])
 
-    for runs, small in ([trained], 1), (train_stack(replace(settings, epochs=15), [1, 2, 3]), 0.3):
-        finding, figures = say.loss_against_accuracy(
+    seeds = train_stack(replace(settings, epochs=15), [1, 2, 3])
+    results = [seed.result(Rule(2)) for seed in seeds]
+    if counted := re.search(
+        r"(lower|higher) than stopping in (\d)", str(study_finding(summarise(results)))
+    ):
+        gains = np.array([result.accuracy_last - result.accuracy_kept for result in results])
+        counts = {"lower": (gains < 0).sum(), "higher": (gains > 0).sum()}
+        assert int(counted[2]) == counts[counted[1]] == max(counts.values())
+
+    for runs, small in ([trained], 1), (seeds, 0.3):
+        finding, figures = loss_against_accuracy(
             choose_patience(patience_effects(runs, Rule(), np.arange(1, 9)))
         )
         if "is not the best" in finding:

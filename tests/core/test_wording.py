@@ -11,12 +11,15 @@ from core.game.standings import Standing
 from core.logs import wording as about_logs
 from core.logs.choosing import offered
 from core.logs.reading import parse_log, parse_logs
-from core.network import wording as about_runs
-from core.network.exercises import EXERCISES
-from core.network.findings import Change, LongerTraining, PatienceChoices
+from core.network import exercises
+from core.network.findings import Change, PatienceChoices
 from core.network.run import Result
+from core.network.scoring import Scores
 from core.network.settings import Settings
 from core.network.study import Summary
+from core.network.wording import run as about_runs
+from core.network.wording.patience import loss_against_accuracy
+from core.network.wording.seeds import study_finding
 from core.phrases import counted, describe_stop, duration
 from core.search.compare import Difference, Estimate
 from core.search.replay.endings import Ending
@@ -94,8 +97,6 @@ def test_a_player_beats_hindsight_only_by_a_figure_that_is_shown():
 @pytest.mark.parametrize(
     ("stopped", "kept", "last", "sentence"),
     [
-        (4, NAN, 0.7, "By then the run had diverged."),
-        (4, 0.7, NAN, "Training to the end would diverge."),
         (
             4,
             0.7,
@@ -121,14 +122,15 @@ def test_watching_the_training_loss_is_judged_at_the_epoch_that_it_keeps():
 
 
 @pytest.mark.parametrize(
-    ("noise", "remedy"),
+    ("settings", "remedy"),
     [
-        (80, "With 80% of the labels redrawn, there is little to learn."),
-        (79, "Try another learning rate, or more hidden units."),
+        (Settings(noise=80), "With 80% of the labels redrawn, there is little to learn."),
+        (Settings(noise=79), "Try another learning rate, or more hidden units."),
+        (Settings(weight_decay=1), "Try less weight decay, or another learning rate."),
     ],
 )
-def test_a_network_that_barely_learns(noise, remedy):
-    run = replace(scripted_run(test=[0.1, 0.15] + [0.12] * 6), settings=Settings(noise=noise))
+def test_a_network_that_barely_learns(settings, remedy):
+    run = replace(scripted_run(test=[0.1, 0.15] + [0.12] * 6), settings=settings)
     assert about_runs.verdict(run, Rule()) == (
         "This network barely learns: its best test accuracy is 15.0%, and a guess gets 10%. "
         f"{remedy}"
@@ -136,30 +138,83 @@ def test_a_network_that_barely_learns(noise, remedy):
 
 
 @pytest.mark.parametrize(
-    ("test_after", "noise", "ending"),
+    ("training_loss", "diverged"),
     [
-        (0.9, 0, "new data better. Noisy labels give a counterexample."),
-        (0.8, 20, "new data about as well. So this run is no counterexample."),
-        (0.7, 0, "new data worse."),
+        ([1, 0.8, 0.6, 0.9, 1.2, 1.5, 1.4, 1.6], True),  # driven back up
+        ([9, 4, 3, 2.6, 3, 2.5, 3, 2.6], True),  # tossed about above a guess's 2.30
+        ([1, 0.8, 0.6, NAN, NAN, NAN, NAN, NAN], True),
+        ([2.5, 2.49, 2.48, 2.47, 2.46, 2.45, 2.44, 2.43], False),  # only slow
+        ([1, 0.5, 0.1, 0.02, 0.01, 0.03, 0.05, 0.04], False),  # a wobble near 0
     ],
 )
-def test_whether_a_run_is_a_counterexample(test_after, noise, ending):
-    longer = LongerTraining(5, 9, Change(0.5, 0.6), Change(0.8, test_after))
-    assert about_runs.longer_is_better(longer, noise).endswith(ending)
+def test_a_run_that_diverged_is_told_to_lower_its_rate(training_loss, diverged):
+    run = replace(scripted_run(), train=Scores(np.array(training_loss), np.full(8, 0.5)))
+    said = about_runs.verdict(run, Rule())
+    assert ("diverged" in said) == ("Lower the learning rate" in said) == diverged
+
+
+@pytest.mark.parametrize(
+    ("test_after", "training_after", "ending"),
+    [
+        (0.9, 0.9, "So this run is no counterexample."),
+        (0.841, 0.9, "So this run is no counterexample."),
+        (0.7, 0.805, "So longer training made this model worse."),
+        (0.7, 0.9, "worse on new ones. It has **memorised** 2 of the 2 wrong labels."),
+    ],
+)
+def test_whether_a_run_is_a_counterexample(test_after, training_after, ending):
+    run = scripted_run(test=[0.85] * 7 + [test_after])
+    run = replace(run, train=Scores(run.train.loss, np.array([0.8] * 7 + [training_after])))
+    assert exercises.true_or_false(run).explanation.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("lower", "higher", "headline"),
+    [
+        (100, 0, "Training to the end scores lower than stopping in 100 of 100 seeds."),
+        (
+            28,
+            61,
+            "Training to the end scores higher than stopping in 61 of 100 seeds, and lower in 28.",
+        ),
+        (0, 0, "Stopping changes no score in these 100 seeds."),
+    ],
+)
+def test_a_study_leads_with_what_most_seeds_did(lower, higher, headline):
+    assert study_finding(Summary(100, (9, 40), 0.95, 0.943, 0, 0.941, lower, higher, 0)) == (
+        headline,
+        "On average, stopping scores 94.1% and the end 94.3%. The best epoch ranges from 9 to 40.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("ours", "kept", "last", "detail"),
+    [
+        (0.805, 0.8, 0.7, "80.0% (70.0% at the end). This run scores about the same."),
+        (0.75, 0.8, NAN, "80.0%. This run scores 5.0 points lower."),
+        (NAN, 0.8, 0.7, "80.0% (70.0% at the end)."),
+        (0.8, NAN, NAN, "It diverged before the rule could keep anything."),
+    ],
+)
+def test_a_run_against_the_pinned_one(ours, kept, last, detail):
+    outcome = Outcome(2, 4, 2, 4)
+    result, pinned = Result(outcome, ours, 0.99, 0.5), Result(outcome, kept, 0.99, last)
+    assert about_runs.against_the_pinned(result, pinned, "seed = 1").detail.endswith(detail)
 
 
 def test_loss_and_accuracy_that_agree_and_networks_that_do_not_learn():
     choices = PatienceChoices(7, 3, Change(0.9, 0.905), Change(0.85, 0.87))
-    assert str(about_runs.loss_against_accuracy(choices)) == (
-        "Here loss and accuracy agree. Patience 7 gives the lowest validation loss, with a "
-        "validation accuracy of 90.0%, about as high as any patience gives. It scores 85.0% "
-        "on test."
+    assert str(loss_against_accuracy(choices)) == (
+        "Here loss and accuracy agree. In hindsight, patience 7 gives the lowest validation loss, "
+        "with a validation accuracy of 90.0%, about as high as any patience gives. It scores "
+        "85.0% on test."
     )
-    assert "much better than a guess" in about_runs.loss_against_accuracy(None).detail
-    summary = Summary(3, (1, 2), 0.5, 0.6, 0, accuracy_kept=0.15, last_below_kept=0, diverged=0)
+    assert "much better than a guess" in loss_against_accuracy(None).detail
+    summary = Summary(
+        3, (1, 2), 0.5, 0.6, 0, 0.15, last_below_kept=0, last_above_kept=3, diverged=0
+    )
     assert (
-        str(about_runs.study_finding(summary))
-        == "These networks barely learn: they score 15.0% on average."
+        str(study_finding(summary)) == "These networks barely learn: they score 15.0% on average."
     )
 
 
@@ -168,38 +223,33 @@ def test_a_run_with_nothing_kept_has_memorised_nothing():
     assert about_runs.figures(run, run.result(Rule(2)))[1].value == "0 of 2"
 
 
-def quizzes(test):
-    """Patience 5 keeps epoch 4 and stops at 9. Patience 10 keeps 12 and stops at 22, of 30."""
-    losses = [0.9, 0.7, 0.8, 0.6] + [0.65] * 7 + [0.5] + [0.7] * 18
-    return [exercise.quiz(scripted_run(losses, test)) for exercise in EXERCISES]
+def quizzes(losses, test):
+    asked = exercises.find_the_stop, exercises.wait_longer, exercises.clean_labels
+    return [quiz(scripted_run(losses, test)) for quiz in asked]
 
 
 def test_the_exercises_explanations():
-    first, second, third = quizzes([0.8] * 11 + [0.805] + [0.7] * 18)
-    assert first.explanation.endswith("it gave up during a pause.")
+    # Patience 5 keeps epoch 4 and stops at 9. Patience 10 keeps 12 and stops at 22, of 30.
+    losses = [0.9, 0.7, 0.8, 0.6] + [0.65] * 7 + [0.5] + [0.7] * 18
+    first, second, third = quizzes(losses, [0.8] * 11 + [0.805] + [0.7] * 18)
+    assert first.explanation == (
+        "It waits five epochs after the low at 4, then returns to it. It cannot see ahead, so it "
+        "misses the **best** epoch of the whole run, 12."
+    )
     assert (second.right, second.explanation) == (
         "About the same",
-        "Patience 5 stops at epoch 9 and keeps epoch 4, missing the best at 12. For 13 more "
+        "Patience 10 stops at epoch 22 and keeps epoch 12, the best of the whole run. For 13 more "
         "epochs, the validation loss is lower and test accuracy goes from 80.0% to 80.5%.",
     )
-    assert third.right == "Lower, by a point or more"
-    assert third.explanation.startswith(
+    assert str(third.reply_to("About the same")).startswith(
+        "Not quite. You said “about the same”, but the answer is “lower, by a point or more”. "
         "It costs 8 more epochs, and test accuracy goes from 80.5% to 70.0%."
     )
-    assert str(third.reply_to("About the same")).startswith(
-        "Not quite: lower, by a point or more. You said: about the same. It costs 8"
-    )
-    assert [(exercise.noise, exercise.patience) for exercise in EXERCISES] == [
-        (20, 5),
-        (20, 10),
-        (0, 10),
-    ]
 
 
 def test_the_exercises_on_a_seed_where_five_is_enough():
-    run = scripted_run([0.9, 0.5] + [0.7] * 18, [0.8] * 20)
-    first, second, _ = (exercise.quiz(run) for exercise in EXERCISES)
-    assert first.explanation.endswith("On this seed, five was enough.")
+    first, second, _ = quizzes([0.9, 0.5] + [0.7] * 18, [0.8] * 20)
+    assert first.explanation.endswith("On this seed, that is the **best** epoch of the whole run.")
     assert second.explanation == "Patience 5 kept the same epoch, so 5 more epochs bought nothing."
 
 

@@ -9,13 +9,12 @@ import numpy as np
 import pytest
 
 from core.network.digits import Examples, Split
-from core.network.run import Run
+from core.network.run import LossParts, Run
 from core.network.scoring import Scores
 from core.network.settings import Settings
-from pages.sections.network import study
-from pages.shell import work
+from pages.sections.network import lab, path, study
 
-from .conftest import chart_with, columns, facts_of, labelled, plainly, rows, sweeps
+from .conftest import chart_with, charts, columns, facts_of, labelled, plainly, rows, sweeps
 
 TRAINING_LOSS = [1.2, 1.0, 0.8, 0.62, 0.48, 0.4, 0.3, 0.25, 0.2, 0.1]
 TRAINING = [0.7, 0.71, 0.73, 0.76, 0.78, 0.8, 0.85, 0.9, 0.95, 0.99]
@@ -33,12 +32,18 @@ WRONG = Examples(np.arange(3), np.array([3, 4, 5]))
 RUN = Run(
     7,
     Settings(7, 20, hidden=9, learning_rate=0.2, batch_size=16, epochs=10),
-    Split(*(Examples(np.arange(size), np.zeros(size)) for size in (30, 40, 50))),
+    Split(*(Examples(np.arange(size), np.zeros(size, int)) for size in (30, 40, 50))),
     scores(TRAINING_LOSS, TRAINING),
     scores(VALIDATION_LOSS, VALIDATION),
     scores([2] * 10, TEST),
     WRONG,
     np.array([[0, 1, 2], [3, 1, 2]] + [[3, 4, 2]] * 7 + [[3, 4, 5]]),
+    LossParts(
+        true_labels=np.array(TRAINING_LOSS) - 0.45,
+        right_answers=np.array([0.5, 0.4, 0.45, 0.3, 0.2, 0.2, 0.2, 0.2, 0.2, 0.2]),
+        wrong_answers=np.full(10, 1.5),
+        confidence=np.array([0.4, 0.5, 0.55, 0.6, 0.71, 0.8, 0.8, 0.8, 0.8, 0.8]),
+    ),
 )
 # Its loss is lowest at epoch 2, where it scores 90%. It ends at 60%.
 OTHER = replace(
@@ -51,11 +56,19 @@ OTHER = replace(
 @pytest.fixture
 def learn(open_page, monkeypatch):
     def opened(run=RUN, seeds_trained=(RUN, OTHER), **address):
-        monkeypatch.setattr(work, "growing_run", lambda *_: [run])
+        monkeypatch.setattr(lab, "growing_run", lambda *_: [run])
+        monkeypatch.setattr(lab, "finished_run", lambda *_: OTHER)  # the pinned one
         monkeypatch.setattr(study, "studied_seeds", lambda *_, **__: seeds_trained)
         return open_page(**{"patience": 2, "epochs": 10, "seed": 7} | address)
 
     return opened
+
+
+@pytest.fixture
+def on_the_path(open_page, monkeypatch):
+    monkeypatch.setattr(path, "finished_run", lambda *_: RUN)
+    monkeypatch.setattr(path, "studied_seeds", lambda *_, **__: [RUN, OTHER])
+    return open_page
 
 
 def test_the_verdict_and_its_three_figures(learn):
@@ -80,15 +93,74 @@ def test_the_method_names_the_runs_own_settings(learn):
     ) in plainly(learn())
 
 
+def test_the_first_step_shows_each_set_with_its_labels(on_the_path):
+    app = on_the_path()
+    assert "from 30 training images. We gave 3 of them a wrong label." in plainly(app)
+    data = chart_with(app, "sets")
+    assert data["sets"]["size"].tolist() == ["30 images", "40 images", "50 images"]
+    # Every label is 0 here, and the images run 0 to 9, over and over.
+    assert data["images"].query("row == 0").label.tolist() == ["0", "0", "0", "0: wrong"]
+
+
 @pytest.mark.parametrize(
-    ("guess", "reply"), [(True, "It is false."), (False, "Right, it is false.")]
+    ("guess", "reply"),
+    [
+        ("It is true", "Not quite. You said “it is true”, but the answer is “it is false”."),
+        ("It is false", "Right: it is false."),
+    ],
 )
-def test_true_or_false(learn, guess, reply):
+def test_true_or_false(on_the_path, guess, reply):
     assert (
-        f"{reply} From epoch 5 to 10 of this run, training accuracy goes from 78.0% to 99.0% and "
-        "test accuracy from 85.0% to 75.0%. Longer training fitted the training data better, and "
-        "new data worse.\n"
-    ) in plainly(labelled(learn().radio, "Training for longer").set_value(guess).run())
+        f"{reply} From epoch 5 to 10, training accuracy goes from 78.0% to 99.0%, and test "
+        "accuracy from 85.0% to 75.0%. This is overfitting: better on its own images, worse on new "
+        "ones. It has memorised 3 of the 3 wrong labels.\n"
+    ) in plainly(labelled(on_the_path(step=2).button, guess).click().run())
+
+
+def test_the_close_up_marks_each_new_low(on_the_path):
+    frame = chart_with(on_the_path(step=3), "close_up")["close_up"]
+    assert frame.loss.tolist() == VALIDATION_LOSS
+    assert frame.query("is_low == 1").epoch.tolist() == [1, 2, 5]
+    assert frame.query("is_named == 1").epoch.tolist() == [2, 5]
+
+
+def test_the_two_puzzles(learn):
+    app = learn()
+    # A tenth of the images are wrong, so the others' 0.55 is 0.495 of the mean of 1.
+    assert (
+        "The network is charged for disagreeing with wrong labels. At epoch 2 the training loss is "
+        "1.00, and the validation loss 0.60. The wrong labels are 10% of the training images and "
+        "50% of their loss. Without them it is 0.55."
+    ) in plainly(app)
+    assert (
+        "The loss also charges for doubt. Epoch 3 is right most often, on 80.0% of the validation "
+        "images, and is 55% sure of its answers. Epoch 5 has the lowest loss: it is right on "
+        "72.0%, and 71% sure. A right answer costs 0.45 of loss at epoch 3, and 0.20 at epoch 5."
+    ) in plainly(app)
+    losses, answers = (data for _, data in charts(app) if "puzzle" in data)
+    assert lines(losses["puzzle"])["training loss without the wrong labels"][1] == 0.55
+    assert lines(answers["puzzle"])["how often it is right"] == VALIDATION
+    assert (losses["named"].check.tolist(), answers["named"].check.tolist()) == ([2], [5, 3])
+
+
+def test_confident_mistakes_can_be_the_reason_too(learn):
+    parts = replace(RUN.parts, wrong_answers=np.array([1, 1, 3.5, 1, 1.5, 1, 1, 1, 1, 1]))
+    said = plainly(learn(replace(RUN, parts=parts)))
+    assert "charges for confident mistakes." in said
+    assert "A wrong answer costs 3.50 of loss at epoch 3, and 1.50 at epoch 5." in said
+
+
+def test_a_pinned_run_is_drawn_and_compared(learn):
+    app = learn(pin="seed:7,epochs:10,patience:3,dropout:0.5")
+    assert (
+        "The pinned run has patience = 3 and dropout = 0.5. It keeps epoch 2, with a test accuracy "
+        "of 90.0% (60.0% at the end). This run scores 20.0 points lower."
+    ) in plainly(app)
+    assert rows(chart_with(app, "pinned")["pinned"], "value", "is_kept")[:3] == [
+        [0.7, 0],
+        [0.4, 1],
+        [1, 0],
+    ]
 
 
 def test_the_players_marks_and_counter(learn):
@@ -118,7 +190,7 @@ def test_the_players_curves_and_gallery(learn):
         "validation": VALIDATION,
         "test": TEST,
     }
-    assert facts_of(data)["lowest_accuracy"] == pytest.approx(0.55)
+    assert facts_of(data)["lowest_accuracy"] == pytest.approx(0.58)
     assert columns(data["memorised"]) == {
         "check": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
         "count": [0, 1, 2, 2, 2, 2, 2, 2, 2, 3],
@@ -147,9 +219,9 @@ def test_the_watched_curve_comes_first(learn, watch, curves, marks):
     assert facts_of(data).items() >= marks.items()
 
 
-def test_an_open_exercise_draws_nothing_that_would_answer_it(learn):
-    data = chart_with(learn(exercise="Exercise 2", noise=20, patience=10, epochs=100), "gallery")
-    assert list(lines(data["accuracies"])) == ["training"]
+def test_an_open_exercise_draws_nothing_that_would_answer_it(on_the_path):
+    data = chart_with(on_the_path(step=4), "curves")
+    assert "accuracies" not in data and data["counter"].empty
     assert facts_of(data).items() >= {"complete": 0, "kept": 0, "best": 0, "trained": 10}.items()
 
 
@@ -162,21 +234,25 @@ def test_every_patience_on_one_run(learn):
         "Test accuracy: 70.0%": ([0.7, 0.7, 0.85, 0.85], None),
     }
     assert (
-        "The lowest loss is not the best accuracy here. Patience 3 gives the lowest validation "
-        "loss, with a validation accuracy of 72.0%; patience 1 gives 74.0%. On test they score "
-        "85.0% and 70.0%."
+        "The lowest loss is not the best accuracy here. In hindsight, patience 3 gives the lowest "
+        "validation loss, with a validation accuracy of 72.0%; patience 1 gives 74.0%. On test "
+        "they score 85.0% and 70.0%."
     ) in plainly(app)
     assert chart_with(app, "sweep")["sweep"].patience.tolist() == list(range(1, 11))
+    # No advice exceeds half of the run's epochs. Patience 5 lasts from epoch 5 to the end.
+    assert "Use patience 5." in plainly(app)
+    assert "On this run it trains 10 epochs, and scores 85.0% on test." in plainly(app)
     assert "This run only;" in plainly(app) and "One run proves little" in plainly(app)
 
 
 def test_a_study_of_seeds(learn):
     app = learn(seeds=10)
     assert (
-        "Training to the end scores lower than stopping in 1 of 2 seeds: 67.5% against 80.0% on "
-        "average. The best epoch ranges from 2 to 5.\n"
+        "Training to the end scores lower than stopping in 1 of 2 seeds, and higher in 1. On "
+        "average, stopping scores 80.0% and the end 67.5%. The best epoch ranges from 2 to 5.\n"
     ) in plainly(app)
     assert "Solid: mean of 2 seeds, in 1 of which your patience misses the best" in plainly(app)
+    assert "On average over 2 seeds it trains 8 epochs, and scores 87.5% on test." in plainly(app)
     assert "slow to train" not in plainly(app)
     assert sweeps(app, 3) == {
         "Epochs trained: 4": ([3, 4, 6.5], [3, 4, 8]),
@@ -227,4 +303,5 @@ def test_a_study_is_trained_as_its_controls_say(open_page, monkeypatch, address,
 
 def test_a_slow_study_says_where_it_stops(learn):
     slow = {"hidden": 128, "batch_size": 4, "train_size": 800, "epochs": 200}
-    assert "so the study stops at 2 seeds." in plainly(learn(seeds=10, **slow))
+    said = plainly(learn(seeds=10, cures="true", **slow))
+    assert "so the study stops at 2 seeds." in said and "too slow to train for a comparison" in said

@@ -1,12 +1,16 @@
+import re
+
 import pytest
 
 from core.network import run as run_module
 from core.network import training
+from core.network.export import run_csv
 from core.network.run import run
 from core.network.settings import LIMITS, Settings
-from pages.charts.network import player
+from core.stopping import Rule
+from pages.sections.network import lab
 
-from .conftest import chart_with, charts, labelled, words
+from .conftest import chart_with, charts, labelled, plainly, words
 
 
 def test_the_story_as_the_workshop_guide_tells_it(open_page):
@@ -21,24 +25,27 @@ def test_the_player_draws_each_curve_and_mark_where_it_belongs(open_page):
     facts = data["facts"].iloc[0]
     assert (facts.kept, facts.stopped, facts.best) == (19, 24, 27)
     for dataset, measure in ("curves", "loss"), ("accuracies", "accuracy"):
-        last = data[dataset].groupby("label").value.last()
-        assert last["validation"] == getattr(expected.validation, measure)[-1]
-        assert last["training"] == getattr(expected.train, measure)[-1]
+        drawn = data[dataset].groupby("label").value.agg(list)
+        assert drawn["validation"] == getattr(expected.validation, measure).tolist()
+        assert drawn["training"] == getattr(expected.train, measure).tolist()
+    assert facts.lowest_accuracy < data["accuracies"].value.min() < 0.5
+    assert (data["curves"].value < data["curves"].high).all()  # in view from the first epoch
     assert data["counter"].waited[18:24].tolist() == [0, 1, 2, 3, 4, 5]
     assert data["gallery"].answers[0] == "".join(map(str, expected.answers[:, 0]))
 
 
 def test_every_what_if_is_in_the_address(open_page, monkeypatch):
     asked = []
-    monkeypatch.setattr(
-        player, "show_run", lambda run, *rest: asked.append((run.settings, *rest[:2]))
-    )
+    monkeypatch.setattr(lab, "show_run", lambda run, *rest: asked.append((run.settings, *rest[:2])))
     training = {
         "train_size": 120,
         "hidden": 9,
         "learning_rate": 0.2,
         "batch_size": 16,
         "epochs": 30,
+        "weight_decay": 0.02,
+        "dropout": 0.3,
+        "validation_size": 40,
     }
     stopping = {"min_delta": 0.01, "watch": "validation accuracy", "keep": "last", "patience": 7}
     open_page(seed=1, noise=35, noisy_validation="true", **training, **stopping)
@@ -90,15 +97,30 @@ def test_the_cross_check(open_page):
     )
 
 
-@pytest.mark.parametrize(
-    ("option", "reply"),
-    [("24 and keeps 19", "check_circle: **Right:"), ("32 and keeps 27", "cancel: **Not quite:")],
-)
-def test_an_exercise_asks_first(open_page, option, reply):
-    app = open_page(noise=20, exercise="Exercise 1")
-    data = chart_with(app, "gallery")
-    assert "stops at" not in words(app) and not app.metric and len(charts(app)) == 1
-    assert labelled(app.button_group, "Exercise").options == ["Exercise 1", "2", "3"]
-    assert data["counter"].empty and data["facts"][["kept", "stopped", "best"]].sum().sum() == 0
-    labelled(app.button, f"It stops at {option}").click().run()
-    assert reply in words(app) and "missing the best at 27" in words(app) and len(app.metric) == 3
+def test_the_guides_run_that_diverges_says_so(open_page):
+    said = words(open_page(learning_rate=5))
+    assert "This run diverged" in said and "Lower the learning rate" in said
+    assert "Use patience" not in said
+
+
+def test_which_patience_agrees_with_your_run(open_page, paste):
+    said = words(open_page(noise=20))
+    patience, low, high = re.search(r"Use patience (\d+).*from (\d+) to (\d+)", said).groups()
+    assert f"patience is {patience}, and any from {low} to {high}" in plainly(
+        paste(run_csv(run(Settings(602)), Rule(5)))
+    )
+
+
+def test_a_pin_outlasts_changes_and_is_part_of_the_link(open_page):
+    app = labelled(open_page(noise=20).button, "Pin").click().run()
+    assert "This run is pinned." in words(app) and app.query_params["pin"] == "seed:602,noise:20"
+    labelled(app.slider, "Patience").set_value(10).run()
+    compared = "patience = 5.** It keeps epoch 19, with a test accuracy of 88.5% (81.0% at the end)"
+    assert compared in words(app) and compared in words(open_page(**app.query_params))
+    assert "pinned" not in words(labelled(app.button, "Unpin").click().run())
+
+
+@pytest.mark.parametrize("pin", ["", "x", "seed:-1", "seed:1,other:2", "seed:1:2", "watch:**b**"])
+def test_a_pin_that_does_not_fit_is_named_and_dropped(open_page, pin):
+    app = open_page(noise=20, pin=pin)
+    assert app.toast and "pinned" not in words(app)

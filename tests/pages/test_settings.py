@@ -202,7 +202,7 @@ def test_what_ifs_are_named_and_undone(open_page):
     labelled(app.button, "What if (3)").click().run()
     labelled(app.button, "Undo all").click().run()
     assert (
-        app.query_params == {"noise": "20", "patience": "7"}
+        app.query_params == {"lab": "true", "patience": "7"}
         and labelled(app.button, "Undo").disabled
     )
 
@@ -222,39 +222,10 @@ def test_a_link_can_set_the_least_value(open_page, page, label, name, least):
 
 
 def test_clean_and_noisy(open_page):
-    app = open_page()
+    app = open_page(lab="true")
     assert labelled(app.button, "What if").label == "What if" and "Set under" not in plainly(app)
     assert control(app, "Training labels").options == ["Clean", "Noisy"]
-    assert control(app, "Training labels").set_value(20).run().query_params == {"noise": "20"}
-
-
-def test_an_exercise_sets_itself_up_and_ends_when_its_settings_change(open_page):
-    app = control(open_page(hidden=9, seed=3), "Exercise").set_value("Exercise 2").run()
-    assert app.query_params == {
-        "seed": "3",
-        "exercise": "Exercise 2",
-        "noise": "20",
-        "patience": "10",
-    }
-    assert not app.metric and labelled(app.button, "Higher").click().run().metric
-    assert app.query_params["answer"] == "1"
-    assert not control(app, "Seed").set_value(4).run().metric  # another run, so it asks again
-    control(app, "Patience").set_value(21).run()
-    assert app.query_params == {"seed": "4", "noise": "20", "patience": "21"} and app.metric
-
-
-def test_a_link_with_an_exercise_and_other_settings_shows_their_result(open_page):
-    app = open_page(exercise="Exercise 3", noise=20, patience=21)
-    assert "Patience 21 stops at epoch 48 and keeps epoch 27" in plainly(app)
-    assert control(app, "Exercise").value is None
-
-
-def test_a_link_with_only_an_exercise_opens_it(open_page):
-    app = open_page(exercise="Exercise 2")
-    assert values(app, "Training labels", "Patience") == [
-        20,
-        10,
-    ] and "Patience is now 10" in plainly(app)
+    assert control(app, "Training labels").set_value(20).run().query_params["noise"] == "20"
 
 
 def test_a_value_that_does_not_fit_is_named_and_leaves_with_the_next_action(open_page):
@@ -272,7 +243,7 @@ def test_a_small_recordings_boxes_can_be_stepped(open_page):
 
 
 def test_a_control_that_was_used_outweighs_an_address_that_lags(open_page):
-    app = control(open_page(), "Seed").set_value(3).run()
+    app = control(open_page(seed=1), "Seed").set_value(3).run()
     app.query_params.clear()  # the browser has not heard of the seed yet
     labelled(app.button, "What if").click().run()
-    assert app.query_params == {"seed": "3"} and values(app, "Seed") == [3]
+    assert app.query_params == {"seed": "3", "lab": "true"} and values(app, "Seed") == [3]

@@ -9,7 +9,9 @@ from .conftest import charts
 @pytest.mark.parametrize(
     ("page", "address"),
     [
-        ("network", {"seeds": 10}),
+        ("network", {}),
+        ("network", {"step": 3}),
+        ("network", {"noise": 20, "epochs": 10, "seeds": 10, "cures": "true", "pin": "seed:1"}),
         ("play", {}),
         ("search", {}),
         ("search", {"tab": "Primer"}),

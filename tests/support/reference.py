@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 DIGITS = load_digits()
 
 
-def reference_loop(seed, epochs=100):
+def reference_loop(seed, epochs=100, alpha=0, batch_size=32):
     """Validation losses, and the test accuracy of the best and the last network."""
     X, y = DIGITS.data / 16, DIGITS.target
     used, test = train_test_split(np.arange(len(y)), train_size=800, stratify=y, random_state=seed)
@@ -22,7 +22,12 @@ def reference_loop(seed, epochs=100):
     labels[redrawn] = rng.integers(0, 10, redrawn.sum())
 
     network = MLPClassifier(
-        (32,), solver="sgd", alpha=0, batch_size=32, learning_rate_init=0.05, random_state=seed
+        (32,),
+        solver="sgd",
+        alpha=alpha,
+        batch_size=batch_size,
+        learning_rate_init=0.05,
+        random_state=seed,
     )
     X_train, X_validation, losses = X[train], X[validation], []
     for _ in range(epochs):

@@ -1,9 +1,12 @@
-"""A run whose curves are written by hand."""
+"""Runs whose curves are written by hand."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from core.network.cures import every_try
 from core.network.digits import Examples
-from core.network.run import Run
+from core.network.run import LossParts, Run
 from core.network.scoring import Scores
 from core.network.settings import Settings
 
@@ -26,4 +29,23 @@ def scripted_run(validation=VALIDATION, test=TEST):
         Scores(falling, np.array(test)),
         Examples(np.arange(2), np.array([3, 4])),
         answers,
+        LossParts(*[falling] * 4),
     )
+
+
+def scripted_cures(plain):
+    """Two seeds of each try, a point either side of its score. Their loss is lowest at epoch 2."""
+
+    def seeds(settings):
+        validation, kept, last = 0.7, 0.8, 0.7
+        if settings.train_size != plain.train_size:
+            kept = 0.92
+        elif (settings.weight_decay, settings.dropout) == (0.01, 0):
+            validation, kept, last = 0.75, 0.85, 0.8
+        elif (settings.weight_decay, settings.dropout) == (0.03, 0):
+            kept = last = 0.99
+        scores = Scores(np.array([0.9, 0.5] + [0.6] * 6), np.full(8, validation))
+        tests = [np.array([kept] * 7 + [last]) + luck for luck in (-0.01, 0.01)]
+        return [replace(scripted_run(test=test), validation=scores) for test in tests]
+
+    return {settings: seeds(settings) for settings in every_try(plain)}

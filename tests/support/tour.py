@@ -16,6 +16,8 @@ ADDRESSES = [
     "/your_run",
     "/your_run?example=Where+to+start",
     "/play",
+    "/",
+    "/?step=3",
     "/?noise=20&seeds=10&cross_check=true",
     *(f"/search?tab={tab}" for tab in TABS),
 ]
