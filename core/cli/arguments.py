@@ -84,9 +84,9 @@ def build_parser() -> argparse.ArgumentParser:
         return subparser.add_argument
 
     add = command("digits", "Train the network on noisy digits and stop it early.")
-    add("--recipe", choices=["lesson", "sklearn"], default="lesson")
-    add("--seed", type=_whole(0), default=0, metavar="FIRST")
-    add("--seeds", type=_whole(1, 10_000), default=1, metavar="COUNT")
+    add("--recipe", choices=["lesson", "sklearn"], default="lesson", help="default: the page's")
+    add("--seed", type=_whole(0), default=0, metavar="FIRST", help="default 0; the page's is 602")
+    add("--seeds", type=_whole(1, 10_000), default=1, metavar="COUNT", help="to train; default 1")
     add("--noise", type=float, default=20, metavar="PERCENT", help="labels redrawn (default 20)")
     add("--patience", type=_whole(1), default=5, metavar="P", help="default 5")
     add("--weight-decay", type=float, default=0.0, metavar="W", help="such as 0.01; default 0")

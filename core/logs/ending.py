@@ -20,8 +20,8 @@ def ending_of(series: Series) -> Ending:
         return "stopped early"
     if said == "interrupted":
         return "interrupted"
-    if left is None:
-        return "unknown"
+    if left is None:  # the lab saves a rule only with a whole run
+        return "ran to its plan" if series.saved_rule else "unknown"
     if said == "finished":
         return "stopped early" if left > _MORE_THAN_A_CHECK else "ran to its plan"
     return "cut short" if left >= 1 else "ran to its plan"

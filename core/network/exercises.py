@@ -17,14 +17,14 @@ class Quiz:
 
     def reply_to(self, answer: str) -> Finding:
         if answer == self.right:
-            return Finding(f"Right: {self.right.lower()}.", self.explanation)
+            return Finding("Right.", f"The answer is “{self.right.lower()}”. {self.explanation}")
         correction = f"You said “{answer.lower()}”, but the answer is “{self.right.lower()}”."
         return Finding("Not quite.", f"{correction} {self.explanation}")
 
 
 def true_or_false(run: Run) -> Quiz:
     question = "True or false: training for longer always gives a better model."
-    return Quiz(question, ["It is true", "It is false"], "It is false", _evidence_on_longer(run))
+    return Quiz(question, ["True", "False"], "False", _evidence_on_longer(run))
 
 
 def _evidence_on_longer(run: Run) -> str:
@@ -79,9 +79,9 @@ def find_the_stop(run: Run) -> Quiz:
 
 
 _DIRECTIONS = {
-    "up": "Higher, by a point or more",
+    "up": "Higher, by a percentage point or more",
     "same": "About the same",
-    "down": "Lower, by a point or more",
+    "down": "Lower, by a percentage point or more",
 }
 
 
@@ -93,8 +93,8 @@ def wait_longer(run: Run) -> Quiz:
         explanation = f"Patience 5 kept the same epoch, so {extra} bought nothing."
     else:
         explanation = (
-            f"{describe_stop(long.outcome, Rule(10), 'epoch')} For {extra}, the validation loss is "
-            f"lower and test accuracy goes from {change.before:.1%} to {change.after:.1%}."
+            f"{describe_stop(long.outcome, Rule(10), 'epoch')} That costs {extra}. The validation "
+            f"loss is lower, and test accuracy goes from {change.before:.1%} to {change.after:.1%}."
         )
         if change.points <= 0:
             explanation += " A lower loss is not always a higher accuracy."
@@ -107,8 +107,9 @@ def clean_labels(run: Run) -> Quiz:
     change = Change(result.accuracy_kept, result.accuracy_last)
     extra = counted(run.epochs_done - result.outcome.trained, "more epoch")
     explanation = (
-        f"It costs {extra}, and test accuracy goes from {change.before:.1%} to {change.after:.1%}. "
-        "Stopping is also insurance, since real labels are often worse than they look."
+        f"Training to the end costs {extra}, and test accuracy goes from {change.before:.1%} to "
+        f"{change.after:.1%}. Stopping is also insurance, since real labels are often worse than "
+        "they look."
     )
     question = "Compared with stopping, the test accuracy at the very end will be…"
     return Quiz(question, list(_DIRECTIONS.values()), _DIRECTIONS[change.direction], explanation)

@@ -31,31 +31,32 @@ STEPS = (
     Step(
         "data",
         "Three sets of digits",
-        "A small network learns to read digits from {images} **training** images. We gave {wrong} "
-        "of them a wrong label. **Validation** images decide when to stop, and **test** images "
-        "give the final score. The chart shows the **loss**, or how wrong the network is, after "
-        "each **epoch**: one pass over the training images.",
+        "A small network learns to read digits from {images} **training** images. Their labels are "
+        "**noisy**: we made {wrong} wrong. **Validation** images decide when to stop, and **test** "
+        "images give the final score. The chart shows the **loss**, or how wrong the network is, "
+        "after each **epoch**: one pass over the training images.",
     ),
     Step(
         "overfitting",
         "Is longer always better?",
         "The network never trains on the validation images, so the blue curve shows how it does on "
-        "new ones. A lower loss is better. **Accuracy** is the share of images that it reads as "
-        "their label says.",
+        "new ones. A lower loss is better. **Accuracy** is the share of images on which its "
+        "answer matches the label.",
         exercises.true_or_false,
     ),
     Step(
         "rule",
         "The rule",
-        "After each epoch, check the validation loss. A new low saves the network's **weights**, "
-        "the numbers that it has learned, and resets a counter. Any other epoch adds one. When the "
-        "counter reaches the **patience**, training **stops** and the saved weights are **kept**.",
+        "Overfitting turns the validation loss upward, so check that loss after each epoch. A new "
+        "low saves the network's **weights**, the numbers that it has learned, and resets a "
+        "counter. Any other epoch adds one. When the counter reaches the **patience**, training "
+        "**stops** and the saved weights are **kept**.",
         exercises.find_the_stop,
         "Exercise 1",
     ),
     Step(
         "patience",
-        "Too little patience",
+        "Was that too little patience?",
         "The validation loss wobbles, so a pause can look like the end. With too little patience, "
         "the rule gives up just before a new low. With too much, it wastes epochs. This is the "
         "same run, and patience is now 10.",

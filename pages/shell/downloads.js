@@ -3,26 +3,30 @@
 if (!window.holdsDownloads) {
   window.holdsDownloads = true;
   const app = document.querySelector("[data-test-script-state]");
-  const isIdle = () => app.dataset.testScriptState === "notRunning";
-  let hasTyped = false;
+  const DOWNLOAD = ".stDownloadButton button";
+  let timer = null;  // runs while the page is about to change
   let heldLabel = null;
 
-  const release = () => {
-    const label = heldLabel;
-    hasTyped = false;
-    heldLabel = null;
-    const buttons = [...document.querySelectorAll(".stDownloadButton button")];
-    buttons.find(button => button.textContent === label)?.click();
+  const holdFor = milliseconds => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const held = [...document.querySelectorAll(DOWNLOAD)].find(it => it.textContent === heldLabel);
+      timer = heldLabel = null;
+      held?.click();
+    }, milliseconds);
   };
 
-  document.addEventListener("input", event => { hasTyped ||= event.target.type === "number"; });
-  document.addEventListener("click", event => {
-    const button = event.target.closest(".stDownloadButton button");
-    if (!button || (isIdle() && !hasTyped)) return;
-    event.stopPropagation();
-    heldLabel = button.textContent;
-    setTimeout(() => isIdle() && release(), 2000);  // a number that was refused redraws nothing
-  }, {capture: true});
-  new MutationObserver(() => isIdle() && release())
+  // The script starts within this time, unless the box has refused its number.
+  document.addEventListener("change", event => event.target.type === "number" && holdFor(2000));
+  // Its last elements are drawn a moment after it has ended.
+  new MutationObserver(() => holdFor(app.dataset.testScriptState === "notRunning" ? 250 : 60000))
     .observe(app, {attributeFilter: ["data-test-script-state"]});
+
+  document.addEventListener("click", event => {
+    const button = event.target.closest(DOWNLOAD);
+    if (button && timer) {
+      event.stopPropagation();
+      heldLabel = button.textContent;
+    }
+  }, {capture: true});
 }

@@ -20,7 +20,7 @@ _FOLDER = Path(__file__).parents[1]
 _PAGES = {"network": "Learn", "play": "Play", "search": "Boosting search", "your_run": "Your run"}
 _NAME = "Early Stopping Lab"
 _FOLLOWED_BY = {
-    "network": ("play", "Next: be the rule yourself, in a game"),
+    "network": ("play", "Next: the game"),
     "play": ("search", "Next: early stopping in gradient boosting"),
     "search": ("your_run", "Next: find the patience for your own training"),
     "your_run": ("network", "Next: try a patience on a network that trains live"),

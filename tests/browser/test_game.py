@@ -20,7 +20,7 @@ def verdict(page):
 
 def test_rounds_alone_by_key_and_by_mouse(open_page):
     page = open_page("/?lab=true")
-    page.get_by_role("link", name="be the rule yourself").click()
+    page.get_by_role("link", name="Next: the game").click()
     expect(page.locator("input[name=act]")).to_have_value("Start")
     page.keyboard.press("Space")
     at_epoch(page, "[3-6]")

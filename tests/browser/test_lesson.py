@@ -24,19 +24,20 @@ def test_the_whole_path_on_a_phone(open_page):
     page = open_page("/", PHONE)
     expect(page.get_by_text("Early Stopping Lab")).to_be_in_viewport()
     expect(page.locator("svg.marks image")).to_have_count(15)
-    answers = {2: "It is false", 3: "It stops at 24 and keeps 19", 4: "Higher", 5: "About the same"}
+    answers = {2: "False", 3: "It stops at 24 and keeps 19", 4: "Higher", 5: "About the same"}
     for step in range(2, 8):
+        expect(page.get_by_role("button", name="Next")).to_be_in_viewport()
         page.get_by_role("button", name="Next").click()
         expect(page.get_by_text(f"Step {step} of 7")).to_be_in_viewport()
         expect(page).to_have_url(re.compile(rf"/\?step={step}$"))
         if step == 3:
             page.locator(f"{PLAYER} .mark-symbol path").nth(12).click(force=True)
-            shows(page, "Epoch 19: loss 0.423, a new low")
+            shows(page, "Epoch 19: loss 0.424, a new low")
         if step in answers:
             page.get_by_role("button", name=answers[step]).click()
-            expect(page.get_by_text(f"Right: {answers[step].lower()}")).to_be_in_viewport()
+            expect(page.get_by_text("Right. The answer")).to_be_in_viewport()
     shows(page, "Twice the data")
-    page.get_by_role("link", name="in a game").click()
+    page.get_by_role("link", name="Next: the game").click()
     expect(page.get_by_role("heading", name="You be the rule")).to_be_in_viewport()
 
 

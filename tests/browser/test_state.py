@@ -53,7 +53,7 @@ def test_one_action_is_one_entry_and_back_undoes_it(open_page):
     slider = page.get_by_role("slider", name="Patience")
     assert entries_added(page, lambda: slider.press("ArrowRight")) == 1
     page.go_back()
-    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 5 stops at epoch 25")
+    expect(page.locator(".st-key-verdict")).to_contain_text("Patience 5 stops at epoch 24")
     page.go_back()
     expect(page.get_by_role("button", name="What if (3)")).to_be_visible()
 

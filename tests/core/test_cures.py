@@ -28,8 +28,9 @@ def test_a_strength_is_chosen_on_validation_and_every_try_is_paid_for():
     assert costs == [[8, 24, 24, 24, 16], [4, 12, 12, 12, 8]]
     assert against_stopping(CURES) == (
         "Tuned weight decay does about as well as stopping.",
-        "It scores 80.0% for 24 epochs, and stopping 80.0% for 4. The two together score 85.0%, "
-        "which beats either. The highest score is 92.0%: twice the data, with stopping.",
+        "It scores 80.0%, and its three tries take 24 epochs. Stopping scores 80.0% in 4. Weight "
+        "decay with stopping scores 85.0%, which beats either alone. The highest score is 92.0%: "
+        "twice the data, with stopping.",
     )
 
 

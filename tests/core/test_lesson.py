@@ -11,7 +11,6 @@ from core.logs.reading import parse_log
 from core.network import exercises
 from core.network.export import COLUMNS, run_csv
 from core.network.findings import STORY_SEED, choose_patience, has_diverged
-from core.network.next_patience import next_patience
 from core.network.path import STEPS
 from core.network.patience import patience_effects
 from core.network.puzzles import higher_training_loss, two_bests
@@ -107,7 +106,7 @@ def test_the_exercises_answers():
         [(3, 2), (9, 4), (9, 9), (17, 12)],
         "It stops at 9 and keeps 4",
     )
-    assert second.right.startswith("Lower") and "For 13 more epochs" in second.explanation
+    assert second.right.startswith("Lower") and "costs 13 more epochs" in second.explanation
     assert "not always a higher accuracy" in second.explanation
     assert third.right == "About the same" and "costs 8 more epochs" in third.explanation
 
@@ -173,7 +172,7 @@ def way(before, after, small=1):
 
 def check_the_recommendation(trained, rule, watch):
     """Your run, given the downloaded file, must say the same."""
-    said = str(which_to_use(next_patience(trained, [], rule, watch)))
+    said = str(which_to_use(trained, [], rule, watch))
     assert "nan" not in said
     if patience := re.match(r"Use patience (\d+)", said):
         log = parse_log(run_csv(trained, rule, watch).encode())
@@ -181,9 +180,12 @@ def check_the_recommendation(trained, rule, watch):
         assert int(patience[1]) == advice.recommended_patience
         assert advice.action != "lower the learning rate"
         assert ("more epochs" in said) == (advice.action == "train longer")
-        result = trained.result(replace(rule, patience=int(patience[1])), watch)
-        assert f"trains {result.outcome.trained} epoch" in said
-        assert percents(said) == [round(100 * result.accuracy_kept, 1)]
+        assert ("keep the best" in said) != rule.keep_best
+        assert ("largely luck" in said) == ((trained.settings.validation_size or 501) < 50)
+        advised = trained.result(Rule(int(patience[1]), rule.min_delta), watch)
+        assert f"it trains {advised.outcome.trained} epoch" in said
+        results = advised, trained.result(rule, watch)
+        assert set(percents(said)) == {round(100 * each.accuracy_kept, 1) for each in results}
 
 
 def check_the_puzzles(trained):

@@ -205,9 +205,9 @@ def test_a_run_against_the_pinned_one(ours, kept, last, detail):
 def test_loss_and_accuracy_that_agree_and_networks_that_do_not_learn():
     choices = PatienceChoices(7, 3, Change(0.9, 0.905), Change(0.85, 0.87))
     assert str(loss_against_accuracy(choices)) == (
-        "Here loss and accuracy agree. In hindsight, patience 7 gives the lowest validation loss, "
-        "with a validation accuracy of 90.0%, about as high as any patience gives. It scores "
-        "85.0% on test."
+        "Here the patience with the lowest loss is also about the most accurate. In hindsight, "
+        "patience 7 gives the lowest validation loss, with a validation accuracy of 90.0%. It "
+        "scores 85.0% on test."
     )
     assert "much better than a guess" in loss_against_accuracy(None).detail
     summary = Summary(
@@ -238,12 +238,12 @@ def test_the_exercises_explanations():
     )
     assert (second.right, second.explanation) == (
         "About the same",
-        "Patience 10 stops at epoch 22 and keeps epoch 12, the best of the whole run. For 13 more "
-        "epochs, the validation loss is lower and test accuracy goes from 80.0% to 80.5%.",
+        "Patience 10 stops at epoch 22 and keeps epoch 12, the best of the whole run. That costs "
+        "13 more epochs. The validation loss is lower, and test accuracy goes from 80.0% to 80.5%.",
     )
     assert str(third.reply_to("About the same")).startswith(
-        "Not quite. You said “about the same”, but the answer is “lower, by a point or more”. "
-        "It costs 8 more epochs, and test accuracy goes from 80.5% to 70.0%."
+        "Not quite. You said “about the same”, but the answer is “lower, by a percentage point or "
+        "more”. Training to the end costs 8 more epochs, and test accuracy goes from 80.5% to 70.0%"
     )
 
 

@@ -95,7 +95,7 @@ def test_the_method_names_the_runs_own_settings(learn):
 
 def test_the_first_step_shows_each_set_with_its_labels(on_the_path):
     app = on_the_path()
-    assert "from 30 training images. We gave 3 of them a wrong label." in plainly(app)
+    assert "from 30 training images. Their labels are noisy: we made 3 wrong." in plainly(app)
     data = chart_with(app, "sets")
     assert data["sets"]["size"].tolist() == ["30 images", "40 images", "50 images"]
     # Every label is 0 here, and the images run 0 to 9, over and over.
@@ -105,8 +105,8 @@ def test_the_first_step_shows_each_set_with_its_labels(on_the_path):
 @pytest.mark.parametrize(
     ("guess", "reply"),
     [
-        ("It is true", "Not quite. You said “it is true”, but the answer is “it is false”."),
-        ("It is false", "Right: it is false."),
+        ("True", "Not quite. You said “true”, but the answer is “false”."),
+        ("False", "Right. The answer is “false”."),
     ],
 )
 def test_true_or_false(on_the_path, guess, reply):
@@ -241,7 +241,10 @@ def test_every_patience_on_one_run(learn):
     assert chart_with(app, "sweep")["sweep"].patience.tolist() == list(range(1, 11))
     # No advice exceeds half of the run's epochs. Patience 5 lasts from epoch 5 to the end.
     assert "Use patience 5." in plainly(app)
-    assert "On this run it trains 10 epochs, and scores 85.0% on test." in plainly(app)
+    assert (
+        "On this run it trains 10 epochs and scores 85.0% on test. The patience of 2 that is set "
+        "trains 4 epochs and scores 70.0% on test. With only 40 validation images,"
+    ) in plainly(app)
     assert "This run only;" in plainly(app) and "One run proves little" in plainly(app)
 
 
@@ -252,7 +255,7 @@ def test_a_study_of_seeds(learn):
         "average, stopping scores 80.0% and the end 67.5%. The best epoch ranges from 2 to 5.\n"
     ) in plainly(app)
     assert "Solid: mean of 2 seeds, in 1 of which your patience misses the best" in plainly(app)
-    assert "On average over 2 seeds it trains 8 epochs, and scores 87.5% on test." in plainly(app)
+    assert "On average over 2 seeds it trains 8 epochs and scores 87.5% on test." in plainly(app)
     assert "slow to train" not in plainly(app)
     assert sweeps(app, 3) == {
         "Epochs trained: 4": ([3, 4, 6.5], [3, 4, 8]),

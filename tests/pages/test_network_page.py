@@ -106,9 +106,9 @@ def test_the_guides_run_that_diverges_says_so(open_page):
 def test_which_patience_agrees_with_your_run(open_page, paste):
     said = words(open_page(noise=20))
     patience, low, high = re.search(r"Use patience (\d+).*from (\d+) to (\d+)", said).groups()
-    assert f"patience is {patience}, and any from {low} to {high}" in plainly(
-        paste(run_csv(run(Settings(602)), Rule(5)))
-    )
+    advice = plainly(paste(run_csv(run(Settings(602)), Rule(5))))
+    assert f"patience is {patience}, and any from {low} to {high}" in advice
+    assert "possible that early stopping ended this run" not in advice
 
 
 def test_a_pin_outlasts_changes_and_is_part_of_the_link(open_page):

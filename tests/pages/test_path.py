@@ -72,8 +72,9 @@ def test_a_step_asks_before_it_tells(open_page, step):
     assert not re.search(r"%|Right|overfitting", plainly(app)) and len(charts(app)) == 1
     app.button[1].click().run()  # the first option, after What if
     assert app.query_params == {"step": str(step), "answer": "1"}
-    assert re.search("Right: |Not quite. ", plainly(app))
+    assert re.search("Right. |Not quite. ", plainly(app))
     assert "answer" not in click(app, "Next").query_params
+    assert click(app, "Back").query_params == {"step": str(step), "answer": "1"}
 
 
 def test_a_link_keeps_its_seed_along_the_path(open_page):

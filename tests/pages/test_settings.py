@@ -201,10 +201,14 @@ def test_what_ifs_are_named_and_undone(open_page):
     assert control(app, "Training labels").value == 35
     labelled(app.button, "What if (3)").click().run()
     labelled(app.button, "Undo all").click().run()
-    assert (
-        app.query_params == {"lab": "true", "patience": "7"}
-        and labelled(app.button, "Undo").disabled
-    )
+    assert app.query_params == {"lab": "true", "noise": "20", "patience": "7"}
+
+
+@pytest.mark.parametrize(("before", "tried"), [(0, 20), (0, 60), (20, 0)])
+def test_undo_all_returns_to_the_labels_from_before(open_page, before, tried):
+    app = labelled(open_page(noise=before).button, "What if").click().run()
+    control(app, "Labels redrawn").set_value(tried).run()
+    assert values(labelled(app.button, "Undo all").click().run(), "Labels redrawn") == [before]
 
 
 @pytest.mark.parametrize(

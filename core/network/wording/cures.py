@@ -28,12 +28,12 @@ def against_stopping(cures: Cures) -> Finding:
         )
     how = {"up": "better than", "same": "about as well as", "down": "worse than"}
     gains = {together.against(alone).direction for alone in (stopping, decay)}
-    verdict = "which beats either" if gains == {"up"} else "with no clear gain on the better one"
+    verdict = "beats either alone" if gains == {"up"} else "is no clear gain on the better one"
     return Finding(
         f"Tuned weight decay does {how[decay.against(stopping).direction]} stopping.",
-        f"It scores {decay.accuracy:.1%} for {decay.epochs:.0f} epochs, and stopping "
-        f"{stopping.accuracy:.1%} for {stopping.epochs:.0f}. The two together score "
-        f"{together.accuracy:.1%}, {verdict}. {_highest(cures)}",
+        f"It scores {decay.accuracy:.1%}, and its three tries take {decay.epochs:.0f} epochs. "
+        f"Stopping scores {stopping.accuracy:.1%} in {stopping.epochs:.0f}. Weight decay with "
+        f"stopping scores {together.accuracy:.1%}, which {verdict}. {_highest(cures)}",
     )
 
 

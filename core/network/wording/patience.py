@@ -1,9 +1,25 @@
 """What is said about the choice of patience."""
 
+import math
+from collections.abc import Sequence
+
 from ...phrases import Finding, counted
+from ...stopping import Rule
 from ..findings import PatienceChoices
-from ..next_patience import NextPatience
+from ..next_patience import Effect, Obstacle, next_patience
+from ..run import Run, Stoppable
+from ..settings import Watch
 from .run import LOWER_THE_RATE
+
+_FEW_IMAGES = 50  # below this, one image is over two points of accuracy
+_FIRST_THINGS_FIRST: dict[Obstacle, Finding] = {
+    "diverged": Finding("No patience mends a run that diverged.", LOWER_THE_RATE),
+    "barely learns": Finding("Choose a patience later.", "First find settings that learn."),
+    "watches training": Finding(
+        "Watch a validation curve first.",
+        "The training loss cannot show overfitting, so no patience can be chosen from it.",
+    ),
+}
 
 
 def loss_against_accuracy(choices: PatienceChoices | None) -> Finding:
@@ -19,8 +35,8 @@ def loss_against_accuracy(choices: PatienceChoices | None) -> Finding:
     )
     if validation.direction == "same":
         return Finding(
-            "Here loss and accuracy agree.",
-            f"{by_loss}, about as high as any patience gives. It scores {test.before:.1%} on test.",
+            "Here the patience with the lowest loss is also about the most accurate.",
+            f"{by_loss}. It scores {test.before:.1%} on test.",
         )
     return Finding(
         "The lowest loss is not the best accuracy here.",
@@ -40,28 +56,30 @@ def how_to_read_the_sweep(seeds: int, missing_the_best: int) -> str:
     return f"{lines} The dot is your patience. Choose on validation; test scores are for hindsight."
 
 
-def which_to_use(advice: NextPatience) -> Finding:
-    match advice.obstacle:
-        case "diverged":
-            return Finding("No patience mends a run that diverged.", LOWER_THE_RATE)
-        case "barely learns":
-            return Finding("Choose a patience later.", "First find settings with which it learns.")
-        case "watches training":
-            return Finding(
-                "Watch a validation curve first.",
-                "The training loss cannot show overfitting, so no patience can be chosen from it.",
-            )
-    low, high = advice.reasonable
-    sentences = ["The page Your run gives the same advice for a next run like this one."]
-    if low < high:
-        sentences.append(f"Any from {low} to {high} is reasonable.")
-    whose = f"On average over {advice.seeds} seeds" if advice.seeds > 1 else "On this run"
-    epochs = counted(round(advice.epochs), "epoch")
-    sentences.append(f"{whose} it trains {epochs}, and scores {advice.test_accuracy:.1%} on test.")
+def which_to_use(run: Run, seeds: Sequence[Stoppable], rule: Rule, watch: Watch) -> Finding:
+    advice = next_patience(run, seeds, rule, watch)
+    if advice.obstacle:
+        return _FIRST_THINGS_FIRST[advice.obstacle]
+    advised, (low, high) = advice.advised, advice.reasonable
+    within = f", and any from {low} to {high} is reasonable" if low < high else ""
+    whose = f"On average over {len(seeds)} seeds" if seeds else "On this run"
+    sentences = [
+        f"The page Your run gives the same advice{within}. It is insurance against a next run "
+        "that pauses for longer than this one.",
+        f"{whose} it {_does(advised)}.",
+    ]
+    if advice.in_force != advised and not math.isnan(advice.in_force.test_accuracy):
+        sentences.append(f"The patience of {rule.patience} that is set {_does(advice.in_force)}.")
     if advice.is_still_improving:
         sentences.append("This run was still improving at its end, so allow more epochs too.")
-    elif advice.watch == "validation_loss":
-        sentences.append(
-            "It aims at the lowest loss. If only accuracy counts, watch validation accuracy."
-        )
-    return Finding(f"Use patience {advice.patience}.", " ".join(sentences))
+    if (images := len(run.split.validation.rows)) < _FEW_IMAGES:
+        sentences.append(f"With only {images} validation images, any choice is largely luck.")
+    elif watch == "validation_loss":
+        sentences.append("If only accuracy counts, watch validation accuracy instead of the loss.")
+    keep = "" if rule.keep_best else ", and keep the best weights"
+    return Finding(f"Use patience {advised.patience}{keep}.", " ".join(sentences))
+
+
+def _does(effect: Effect) -> str:
+    epochs = counted(round(effect.epochs), "epoch")
+    return f"trains {epochs} and scores {effect.test_accuracy:.1%} on test"

@@ -10,7 +10,7 @@ WHY_TWO_BESTS = "Why is the lowest loss not the best accuracy?"
 def why_higher(found: HigherTrainingLoss | None) -> Finding:
     if found is None:
         return Finding(
-            "In this run it is not.",
+            "In this run it is never clearly higher.",
             "That takes training images that are harder than the validation images, such as some "
             "with a wrong label.",
         )
@@ -39,7 +39,7 @@ def why_two_bests(found: TwoBests | None) -> Finding:
     accurate, lowest = found.most_accurate, found.lowest_loss
     if found.agree:
         return Finding(
-            "In this run it is.",
+            "In this run the two agree.",
             f"Epoch {lowest.epoch} has the lowest validation loss, and no epoch beats its accuracy "
             f"of {lowest.accuracy:.1%}. They can differ, since the loss also counts confidence.",
         )

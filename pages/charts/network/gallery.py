@@ -65,9 +65,9 @@ def gallery_layers(top: str) -> list[Layer]:
         **at(3, 45), text=alt.expr("datum.truth + ' → ' + datum.given"), fontSize=13, align="left"
     )
     wording = (
-        "span < 600 ? 'True → given label. Shaded: the answer repeats it.' : "
-        "'Each image shows its true → given label, and the answer: blue if right, shaded if it "
-        "repeats the wrong label.'"
+        "span < 700 ? 'True → wrong label. Shaded: the answer repeats it.' : "
+        "'Under each image: its true → wrong label. Beside it: what the network answers, shaded "
+        "if that is the wrong label.'"
     )
     key = chart_of("facts").mark_text(
         text=alt.expr(wording), x=-LEFT, y=alt.expr(top), align="left", fontSize=14

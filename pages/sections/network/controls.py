@@ -19,6 +19,8 @@ from ...shell.controls import (
 from . import settings
 from .settings import LAB, NOISE, WHAT_IFS
 
+_NOISE_BEFORE = "noise before What if"  # Clean or Noisy, which Undo all returns to
+
 
 def controls(is_on_the_path: bool) -> None:
     changed = {setting: setting.value for setting in WHAT_IFS if setting.is_set}
@@ -41,6 +43,7 @@ def controls(is_on_the_path: bool) -> None:
         if is_open:
             _what_if()
         else:
+            st.session_state[_NOISE_BEFORE] = NOISY if NOISE.value else 0
             show_folded("What if", changed)
 
 
@@ -57,5 +60,6 @@ def _what_if() -> None:
         number_input(settings.MIN_DELTA, step=0.005, format="%g")
         choose(st.selectbox, settings.WATCH)
         choose(st.segmented_control, settings.KEEP, required=True)
-        undone = {setting: None for setting in (NOISE, *WHAT_IFS) if setting.is_set}
-        st.button("Undo all", disabled=not undone, on_click=reset, args=(undone,))
+        # Never disabled, since a box may hold a number that it refused and did not send.
+        undone = dict.fromkeys(WHAT_IFS) | {NOISE: st.session_state.get(_NOISE_BEFORE)}
+        st.button("Undo all", on_click=reset, args=(undone,))

@@ -14,7 +14,7 @@ from core.phrases import joined
 from ...charts.network.player import Panels, Pinned, show_run
 from ...shell.address import go
 from ...shell.controls import readable
-from ...shell.layout import download, picture_and_answer, show_finding, show_verdict
+from ...shell.layout import download, picture_and_answer, scroll_to, show_finding, show_verdict
 from ...shell.router import next_page
 from ...shell.work import finished_run, growing_run
 from .cures import other_cures
@@ -42,6 +42,7 @@ def show_lab(view: View, status: DeltaGenerator) -> None:
     which_patience(run, fluke(view), view)
     other_cures(view)
     next_page()
+    scroll_to("controls", occasion="lab", block="nearest")  # a phone may be far down a step
 
 
 def _play(view: View, pinned: Pinned | None, slot: DeltaGenerator, status: DeltaGenerator) -> Run:

@@ -4,7 +4,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.network.exercises import Quiz, likely_stops
-from core.network.next_patience import next_patience
 from core.network.path import SEEDS_ON_THE_PATH, Step, Topic
 from core.network.run import Run
 from core.network.study import summarise
@@ -24,7 +23,7 @@ from .steps import answer_with, back_and_next, position
 
 _CURVES_ALONE = Panels(marks=False, gallery=False, accuracy=False)
 _ONCE_ANSWERED: dict[Topic, Panels] = {
-    "overfitting": Panels(marks=False),
+    "overfitting": Panels(marks=False, accuracy=False),
     "rule": Panels(gallery=False, accuracy=False),
     "patience": Panels(gallery=False),
     "clean labels": Panels(gallery=False),
@@ -110,4 +109,4 @@ def _many_seeds(run: Run, view: View, places: Layout) -> None:
     with places.answer:
         show_finding(study_finding(summarise(results)))
     with places.more.expander("Which patience, then?"):
-        show_finding(which_to_use(next_patience(run, seeds, view.rule, view.watch)))
+        show_finding(which_to_use(run, seeds, view.rule, view.watch))

@@ -41,13 +41,21 @@ def _number() -> int:
     return int(STEP.value or 1)
 
 
-def _at_step(number: int) -> Changes:
+def _answers() -> dict[tuple[int, int], int]:
+    """This visit's, by step and seed."""
+    answers: dict[tuple[int, int], int] = st.session_state.setdefault("answers", {})
+    return answers
+
+
+def _at_step(number: int, seed: int) -> Changes:
     """A step's address is its number. Its settings follow from that."""
-    return dict.fromkeys(OF_THE_LAB) | {LAB: None, STEP: number, SEED: SEED.value}
+    answer = _answers().get((number, seed))
+    return dict.fromkeys(OF_THE_LAB) | {LAB: None, STEP: number, SEED: seed, ANSWER: answer}
 
 
 def answer_with(place: int) -> None:
-    go({**_at_step(_number()), ANSWER: place})
+    _answers()[_number(), SEED.value] = place
+    go(_at_step(_number(), SEED.value))
 
 
 def position(step: Step) -> str:
@@ -58,9 +66,9 @@ def back_and_next(is_asking: bool) -> None:
     number = _number()
     with st.container(horizontal=True, vertical_alignment="center", key="back_and_next"):
         if number > 1:
-            st.button("Back", on_click=go, args=(_at_step(number - 1),))
+            st.button("Back", on_click=go, args=(_at_step(number - 1, SEED.value),))
         if number < len(STEPS):
-            following = _at_step(number + 1)
+            following = _at_step(number + 1, SEED.value)
             st.button(
                 "Next", type="secondary" if is_asking else "primary", on_click=go, args=(following,)
             )
@@ -71,5 +79,5 @@ def back_and_next(is_asking: bool) -> None:
 
 def way_back() -> None:
     label = f"Return to step {STEP.value}" if STEP.is_set else "Take the guided path"
-    changes = {**_at_step(_number()), SEED: None, ANSWER: None}
+    changes = _at_step(_number(), SEED.default)
     st.button(label, icon=":material/arrow_back:", on_click=reset, args=(changes,))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.network.findings import NOISY, choose_patience
-from core.network.next_patience import next_patience
 from core.network.patience import patience_effects
 from core.network.run import Run, Stoppable
 from core.network.settings import MOST_PATIENCE, Settings
@@ -113,4 +112,4 @@ def which_patience(run: Run, seeds: Sequence[Stoppable], view: View) -> None:
     missing_the_best = int(solid.misses_best[:, patiences == rule.patience].sum())
     st.caption(about_patience.how_to_read_the_sweep(len(seeds), missing_the_best))
     with st.container(border=True, key="recommendation"):
-        show_finding(about_patience.which_to_use(next_patience(run, seeds, rule, view.watch)))
+        show_finding(about_patience.which_to_use(run, seeds, rule, view.watch))
