@@ -73,12 +73,13 @@ def _accuracy_layers(top: str) -> Layer:
 def _pinned_layers(x: Channel, y: Channel) -> list[Layer]:
     curve = chart_of("pinned").encode(alt.X("check:Q", **x), alt.Y("value:Q", **y))
     kept = curve.transform_filter("datum.is_kept && inrange(datum.value, [facts.low, high])")
+    name = curve.transform_filter("datum.check == 1").encode(
+        x=alt.value(alt.expr("width / 2")), y=alt.value(10)
+    )
     return [
         curve.mark_line(color=NO_STOPPING, strokeDash=[5, 3], clip=True),
         kept.mark_circle(color=NO_STOPPING, size=140, opacity=1),
-        *haloed(
-            kept, text="pinned", color=NO_STOPPING, fontWeight=600, dx=-9, dy=13, align="right"
-        ),
+        *haloed(name, text="- - pinned run", color=NO_STOPPING, fontWeight=600),
     ]
 
 

@@ -55,7 +55,7 @@ def show_step(step: Step, view: View, status: DeltaGenerator) -> None:
     elif step.topic == "cures":
         compare_with_stopping(view, around_the_buttons)
     elif quiz is None:
-        _the_data(run, view, around_the_buttons)
+        _the_data(run, view, places)
     elif answer is None:
         _ask(step.topic, quiz, run, view, around_the_buttons)
     else:
