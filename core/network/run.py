@@ -1,15 +1,17 @@
 """One run's curves, and what a stopping rule makes of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from time import thread_time
+from typing import Any
 
 import numpy as np
 
 from ..stopping import History, Outcome, Rule, apply_rule
 from .digits import Examples, Split, make_split
-from .scoring import Scores, answers, score, score_images
+from .scoring import Scores, answers, score_images
 from .settings import Settings, Watch
 from .training import train, weights_by_network
 
@@ -117,19 +119,22 @@ class Run(Stoppable):
         )
 
 
-def scored_run(settings: Settings, split: Split, snapshots: np.ndarray) -> Run:
-    """`snapshots` holds a row of weights per epoch: scoring many at once is much faster."""
-    with ThreadPoolExecutor(1) as helper:  # the test set is as large as the other two together
-        test = helper.submit(score, snapshots, split.test)
-        training = score_images(snapshots, split.train)
-        validation = score_images(snapshots, split.validation)
+def scored_run(
+    settings: Settings, split: Split, snapshots: np.ndarray, each: Callable[..., Any] = map
+) -> Run:
+    """`snapshots` holds a row of weights per epoch: scoring many at once is much faster.
+
+    `each` may be a thread pool's `map`, to score the sets side by side.
+    """
+    sets = split.test, split.validation, split.train  # the largest first
+    test, validation, training = each(partial(score_images, snapshots), sets)
     parts = LossParts(
         true_labels=training.loss_among(split.train.labels == split.train.true_labels),
         right_answers=validation.loss_among(validation.is_right),
         wrong_answers=validation.loss_among(~validation.is_right),
         confidence=validation.confidence(),
     )
-    scores = training.means(), validation.means(), test.result()
+    scores = training.means(), validation.means(), test.means()
     wrong = split.train.mislabelled()
     return Run(settings.seed, settings, split, *scores, wrong, answers(snapshots, wrong), parts)
 
@@ -150,7 +155,10 @@ def run(settings: Settings) -> Run:
     >>> result.accuracy_kept > result.accuracy_last
     True
     """
-    return run_together([settings])[0]
+    split = make_split(settings, settings.seed)
+    (snapshots,) = weights_by_network(settings, [settings.seed], [split.train])
+    with ThreadPoolExecutor(2) as pool:
+        return scored_run(settings, split, snapshots, pool.map)
 
 
 def run_in_stages(settings: Settings) -> Iterator[Run]:

@@ -43,6 +43,7 @@ SUBJECTS = {
         "core/*/wording.py",
         "core/search/wording/*.py",
         "core/logs/cautions.py",
+        "core/network/wording/*.py",
         "core/network/exercises.py",
     ],
     "sections": ["pages/sections/*/*.py"],

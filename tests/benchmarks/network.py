@@ -4,6 +4,7 @@ import json
 import statistics
 import subprocess
 
+from core.network.cures import cures_in_stages
 from core.network.patience import patience_effects
 from core.network.run import run
 from core.network.settings import MOST_PATIENCE, Settings
@@ -15,6 +16,8 @@ from tests.support.reference import reference_loop
 from tests.support.server import CHECKOUT
 
 from .measuring import seconds, side_by_side
+
+CURED = {"weight_decay": 0.01, "dropout": 0.3}
 
 
 def judged(runs):
@@ -46,10 +49,14 @@ def main():
         reference=reference_run,
         one=lambda seed: judged([run(Settings(seed))]),
         many=lambda seed: judged(study(Settings(100 * seed), 100)),
+        one_cured=lambda seed: judged([run(Settings(seed, **CURED))]),
+        many_cured=lambda seed: judged(study(Settings(100 * seed, **CURED), 100)),
     )
     reference = times["reference"]
     print(f"reference loop: {reference * 1e3:.0f} ms")
     rows = {"core, one run": times["one"], "core, 100 seeds": times["many"] / 100}
+    rows["core, one run with both cures"] = times["one_cured"]
+    rows["core, 100 seeds with both cures"] = times["many_cured"] / 100
     for recipe in "lesson", "sklearn":
         for seeds in 1, 100:
             taken = statistics.median(command_seconds(recipe, seeds) for _ in range(3))
@@ -58,6 +65,7 @@ def main():
     for name, taken in rows.items():
         print(f"{name}: {taken * 1e3:.1f} ms a run, {reference / taken:.1f}x")
 
+    print(f"comparing the cures: {seconds(lambda: list(cures_in_stages(Settings()))):.1f} s")
     costliest = Settings(hidden=128, batch_size=4, train_size=800, epochs=200)
     print(f"costliest run: {seconds(lambda: whole([run(costliest)], 1)):.1f} s")
     count = affordable_seeds(costliest)

@@ -137,7 +137,7 @@ async def studies_in_the_room(server):
                 *(changed_patience(guest, patience) for guest in others)
             )
         finished = await studies
-    slowest_study = times_of(finished, "of 100 seeds:")[-1]
+    slowest_study = times_of(finished, "of 100 seeds")[-1]
     waited = sum(any("Waiting" in text for text in seen.texts) for seen in finished)
     print(
         f"five studies: {slowest_study:.1f} s, {waited} shown as waiting; slowest of "

@@ -54,6 +54,16 @@ def test_a_control_leaves_the_path_and_one_click_returns(open_page):
     expect(page.locator(".st-key-verdict")).to_contain_text("Patience 12 ")
 
 
+def test_the_puzzles_open_without_restarting_the_player(open_page):
+    page = open_page("/?noise=20&pin=seed:3,noise:20")
+    scrub(page, 50)
+    for question, key in ("Why can the", "without the wrong labels"), ("Why is the", "how sure"):
+        page.get_by_text(question).click()
+        expect(page.locator("svg.marks").get_by_text(key)).to_be_visible()
+    shows(page, "Epoch 50")
+    shows(page, "- - pinned run")
+
+
 def test_a_paused_position_survives_a_resize_and_steps_by_one(open_page):
     page = open_page("/?noise=20")
     playhead = page.locator("input[name=playhead]")

@@ -137,6 +137,8 @@ def test_the_two_puzzles(learn):
         "images, and is 55% sure of its answers. Epoch 5 has the lowest loss: it is right on "
         "72.0%, and 71% sure. A right answer costs 0.45 of loss at epoch 3, and 0.20 at epoch 5."
     ) in plainly(app)
+    app.session_state["why_higher"] = app.session_state["why_two_bests"] = True
+    app.run()
     losses, answers = (data for _, data in charts(app) if "puzzle" in data)
     assert lines(losses["puzzle"])["training loss without the wrong labels"][1] == 0.55
     assert lines(answers["puzzle"])["how often it is right"] == VALIDATION

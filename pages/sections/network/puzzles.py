@@ -1,4 +1,4 @@
-"""Two questions that the curves raise, each answered from the run when it is opened."""
+"""Two questions that the curves raise, answered from the run. A picture is made once it is open."""
 
 import streamlit as st
 
@@ -11,14 +11,14 @@ from ...shell.layout import show_finding
 
 
 def why_higher(run: Run) -> None:
-    with st.expander(say.WHY_HIGHER):
+    with st.expander(say.WHY_HIGHER, key="why_higher", on_change="rerun") as question:
         show_finding(say.why_higher(found := higher_training_loss(run)))
-        if found:
+        if found and question.open:
             show_higher_training_loss(run, found)
 
 
 def why_two_bests(run: Run) -> None:
-    with st.expander(say.WHY_TWO_BESTS):
+    with st.expander(say.WHY_TWO_BESTS, key="why_two_bests", on_change="rerun") as question:
         show_finding(say.why_two_bests(found := two_bests(run)))
-        if found:
+        if found and question.open:
             show_two_bests(run, found)
