@@ -32,7 +32,7 @@ STEPS = (
         "data",
         "Three sets of digits",
         "A small network learns to read digits from {images} **training** images. Their labels are "
-        "**noisy**: we made {wrong} wrong. **Validation** images decide when to stop, and **test** "
+        "**noisy**: {wrong} are wrong. **Validation** images decide when to stop, and **test** "
         "images give the final score. The chart shows the **loss**, or how wrong the network is, "
         "after each **epoch**: one pass over the training images.",
     ),

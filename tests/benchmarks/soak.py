@@ -31,7 +31,7 @@ def mixed_address(rng):
         "/play",
         "/your_run",
     ]
-    return rng.choices(addresses, [30, 8, 5, 32, 10, 15])[0]
+    return rng.choices(addresses, [22, 8, 5, 8, 32, 10, 15])[0]
 
 
 async def mixed_visit(server, rng):

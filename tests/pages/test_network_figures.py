@@ -95,7 +95,7 @@ def test_the_method_names_the_runs_own_settings(learn):
 
 def test_the_first_step_shows_each_set_with_its_labels(on_the_path):
     app = on_the_path()
-    assert "from 30 training images. Their labels are noisy: we made 3 wrong." in plainly(app)
+    assert "from 30 training images. Their labels are noisy: 3 are wrong." in plainly(app)
     data = chart_with(app, "sets")
     assert data["sets"]["size"].tolist() == ["30 images", "40 images", "50 images"]
     # Every label is 0 here, and the images run 0 to 9, over and over.
