@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..stopping import Rule, value_at
+from .findings import has_diverged
 from .run import Run
 
 _VISIBLE = 0.02  # a smaller gap between two losses puzzles nobody
@@ -23,10 +24,10 @@ class HigherTrainingLoss:
 
 
 def higher_training_loss(run: Run) -> HigherTrainingLoss | None:
-    """None if it is never higher."""
+    """None if it is never higher, or if the run diverged."""
     gaps = np.nan_to_num(run.train.loss - run.validation.loss)
     at = int(gaps.argmax())
-    if gaps[at] < _VISIBLE:
+    if gaps[at] < _VISIBLE or has_diverged(run):
         return None
     training, true_labels = run.train.loss[at], run.parts.true_labels[at]
     wrong = len(run.mislabelled.rows) / len(run.split.train.rows)

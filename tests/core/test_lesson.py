@@ -189,12 +189,12 @@ def check_the_recommendation(trained, rule, watch):
 
 
 def check_the_puzzles(trained):
-    headline, detail = why_higher(higher_training_loss(trained))
+    headline, detail = why_higher(trained, higher_training_loss(trained))
     losses = [float(number) for number in re.findall(r"\d+\.\d\d", detail)]
     assert "nan" not in detail
     if losses:
-        assert losses[0] > losses[1]
-    else:
+        assert 100 > losses[0] > losses[1]
+    elif "diverged" not in headline:
         assert not (trained.train.loss > trained.validation.loss + 0.02).any()
     if len(losses) == 3:
         images, loss = (int(share) / 100 for share in re.findall(r"(\d+)%", detail))

@@ -244,7 +244,7 @@ def test_every_patience_on_one_run(learn):
     # No advice exceeds half of the run's epochs. Patience 5 lasts from epoch 5 to the end.
     assert "Use patience 5." in plainly(app)
     assert (
-        "On this run it trains 10 epochs and scores 85.0% on test. The patience of 2 that is set "
+        "On this run it trains 10 epochs and scores 85.0% on test. Your patience of 2 "
         "trains 4 epochs and scores 70.0% on test. With only 40 validation images,"
     ) in plainly(app)
     assert "This run only;" in plainly(app) and "One run proves little" in plainly(app)

@@ -120,6 +120,11 @@ def test_a_pin_outlasts_changes_and_is_part_of_the_link(open_page):
     assert "pinned" not in words(labelled(app.button, "Unpin").click().run())
 
 
+def test_a_pinned_run_that_blew_up_leaves_the_axis_readable(open_page):
+    app = open_page(epochs=10, pin="seed:602,epochs:10,learning_rate:10,weight_decay:1")
+    assert chart_with(app, "pinned")["facts"].high[0] < 3
+
+
 @pytest.mark.parametrize("pin", ["", "x", "seed:-1", "seed:1,other:2", "seed:1:2", "watch:**b**"])
 def test_a_pin_that_does_not_fit_is_named_and_dropped(open_page, pin):
     app = open_page(noise=20, pin=pin)

@@ -69,7 +69,7 @@ def which_to_use(run: Run, seeds: Sequence[Stoppable], rule: Rule, watch: Watch)
         f"{whose} it {_does(advised)}.",
     ]
     if advice.in_force != advised and not math.isnan(advice.in_force.test_accuracy):
-        sentences.append(f"The patience of {rule.patience} that is set {_does(advice.in_force)}.")
+        sentences.append(f"Your patience of {rule.patience} {_does(advice.in_force)}.")
     if advice.is_still_improving:
         sentences.append("This run was still improving at its end, so allow more epochs too.")
     if (images := len(run.split.validation.rows)) < _FEW_IMAGES:

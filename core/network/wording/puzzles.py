@@ -1,13 +1,17 @@
 """What is said about the two puzzles."""
 
 from ...phrases import Finding
+from ..findings import has_diverged
 from ..puzzles import HigherTrainingLoss, TwoBests
+from ..run import Run
 
 WHY_HIGHER = "Why can the training loss be the higher one?"
 WHY_TWO_BESTS = "Why is the lowest loss not the best accuracy?"
 
 
-def why_higher(found: HigherTrainingLoss | None) -> Finding:
+def why_higher(run: Run, found: HigherTrainingLoss | None) -> Finding:
+    if has_diverged(run):
+        return Finding("This run diverged,", "so its losses say nothing about its labels.")
     if found is None:
         return Finding(
             "In this run it is never clearly higher.",

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from streamlit.delta_generator import DeltaGenerator
 
+from core.network.findings import GUESSING_LOSS
 from core.network.run import Run
 from core.network.settings import Watch
 from core.stopping import Rule, value_at
@@ -124,7 +125,9 @@ def show_run(
     earlier_kept = pinned.kept if pinned else None
     outcome = run.result(rule, watch).outcome
     marked = [value_at(lines[0].values, epoch) for epoch in (outcome.kept, outcome.best)]
-    axis = curve_axis(lines, [*marked, value_at(earlier, earlier_kept), *earlier[-1:]])
+    # A pinned run that blew up must not flatten this one.
+    marked += np.minimum([value_at(earlier, earlier_kept), *earlier[-1:]], GUESSING_LOSS).tolist()
+    axis = curve_axis(lines, marked)
     if measure == "accuracy":  # it starts low, and cannot blow up
         axis["low"] = _lowest(lines)
     highs = _zoom(lines, axis["high"])

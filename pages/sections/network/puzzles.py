@@ -12,7 +12,7 @@ from ...shell.layout import show_finding
 
 def why_higher(run: Run) -> None:
     with st.expander(say.WHY_HIGHER, key="why_higher", on_change="rerun") as question:
-        show_finding(say.why_higher(found := higher_training_loss(run)))
+        show_finding(say.why_higher(run, found := higher_training_loss(run)))
         if found and question.open:
             show_higher_training_loss(run, found)
 
