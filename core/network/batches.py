@@ -27,7 +27,7 @@ def random_choices(settings: Settings, seed: int) -> tuple[np.ndarray, np.ndarra
 def dropout_masks(settings: Settings, rngs: Sequence[np.random.Generator]) -> np.ndarray:
     """One epoch's, as (networks, units, images): 0 for a unit that is dropped.
 
-    The others are scaled up to make good the loss, so that scoring can simply use every unit.
+    The others are scaled up to keep the same mean, so that scoring can simply use every unit.
     """
     draws = np.empty((len(rngs), settings.training_images, settings.hidden), np.float32)
     for rng, own_draws in zip(rngs, draws, strict=True):

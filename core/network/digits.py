@@ -44,9 +44,15 @@ class Examples:
     def true_labels(self) -> np.ndarray:
         return np.asarray(load_digits().labels.take(self.rows))
 
+    @property
+    def is_wrong(self) -> np.ndarray:
+        return np.asarray(self.labels != self.true_labels)  # a redraw can hit the true digit
+
+    def take(self, places: np.ndarray) -> Examples:
+        return Examples(self.rows[places], self.labels[places])
+
     def mislabelled(self) -> Examples:
-        wrong = self.labels != self.true_labels  # a redraw can hit the true digit
-        return Examples(self.rows[wrong], self.labels[wrong])
+        return self.take(np.flatnonzero(self.is_wrong))
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,7 @@ def scored_run(
     sets = split.test, split.validation, split.train  # the largest first
     test, validation, training = each(partial(score_images, snapshots), sets)
     parts = LossParts(
-        true_labels=training.loss_among(split.train.labels == split.train.true_labels),
+        true_labels=training.loss_among(~split.train.is_wrong),
         right_answers=validation.loss_among(validation.is_right),
         wrong_answers=validation.loss_among(~validation.is_right),
         confidence=validation.confidence(),

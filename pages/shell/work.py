@@ -109,30 +109,29 @@ def finished_run(settings: Settings, status: DeltaGenerator) -> Run:
     return run
 
 
+def _with_progress[Step](
+    work: SharedWork[Step], count: Callable[[Step], int], wanted: int, things: str
+) -> Step:
+    """Its first step that has trained `wanted` of these things."""
+    status = st.empty()
+    for step in work.until(lambda step: count(step) >= wanted, status):
+        if (done := count(step)) < wanted:
+            status.progress(done / wanted, f"Trained {done} of {wanted} {things}")
+    status.empty()
+    return step
+
+
 def studied_seeds(
     settings: Settings, watch: Watch, keep_best: bool, same_data: bool, count: int
 ) -> list[StudiedRun]:
     """Patience and min_delta are not asked for: changing them never trains."""
     with _lookup:
         work = _study(settings, watch, keep_best, same_data)
-    status = st.empty()
-    for runs in work.until(lambda runs: len(runs) >= count, status):
-        if len(runs) < count:
-            status.progress(len(runs) / count, f"Trained {len(runs)} of {count} seeds")
-    status.empty()
-    return runs[:count]
+    return _with_progress(work, len, count, "seeds")[:count]
 
 
 def trained_cures(plain: Settings) -> Trained:
     with _lookup:
         work = _cures(plain)
-    status, wanted = st.empty(), seeds_to_compare(plain) * len(every_try(plain))
-
-    def done(trained: Trained) -> int:
-        return sum(map(len, trained.values()))
-
-    for trained in work.until(lambda trained: done(trained) == wanted, status):
-        if done(trained) < wanted:
-            status.progress(done(trained) / wanted, f"Trained {done(trained)} of {wanted} networks")
-    status.empty()
-    return trained
+    wanted = seeds_to_compare(plain) * len(every_try(plain))
+    return _with_progress(work, lambda trained: sum(map(len, trained.values())), wanted, "networks")

@@ -14,7 +14,7 @@ import pandas as pd
 from streamlit.delta_generator import DeltaGenerator
 
 from core.network.findings import GUESSING_LOSS
-from core.network.run import Run
+from core.network.run import Result, Run
 from core.network.settings import Watch
 from core.stopping import Rule, value_at
 
@@ -49,7 +49,7 @@ class Panels:
 @dataclass(frozen=True)
 class Pinned:
     run: Run
-    kept: int | None
+    result: Result  # of its own rule
 
 
 def _gallery_layers() -> list[Layer]:
@@ -122,7 +122,7 @@ def show_run(
     if watch == "training_loss":
         lines.reverse()
     earlier = getattr(pinned.run.validation, measure) if pinned else np.empty(0)
-    earlier_kept = pinned.kept if pinned else None
+    earlier_kept = pinned.result.kept if pinned else None
     outcome = run.result(rule, watch).outcome
     marked = [value_at(lines[0].values, epoch) for epoch in (outcome.kept, outcome.best)]
     # A pinned run that blew up must not flatten this one.

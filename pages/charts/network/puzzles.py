@@ -36,7 +36,7 @@ def _spec(number_format: str, lines: int) -> Spec:
 
 def _show(lines: list[Line], named: list[int], number_format: str, alt_text: str) -> None:
     """The epochs that the text names are marked, and the picture ends soon after them."""
-    epochs = np.arange(min(max(2 * max(named, default=0), 40), len(lines[0].values)))
+    epochs = np.arange(min(max(2 * max(named), 40), len(lines[0].values)))
     axis = extent([line.values[epochs].clip(max=10) for line in lines], margin=0.03)
     key = {"label": [line.label for line in lines], "colour": [line.colour for line in lines]}
     frames = {

@@ -46,10 +46,9 @@ def _spec() -> Spec:
 
 def _sample(examples: Examples) -> Examples:
     """The first few, with one wrong label among them if the set has any."""
-    is_wrong = examples.labels != examples.true_labels
-    wrong = np.flatnonzero(is_wrong)[:1]
-    places = [*np.flatnonzero(~is_wrong)[: _ACROSS - len(wrong)], *wrong]
-    return Examples(examples.rows[places], examples.labels[places])
+    wrong = np.flatnonzero(examples.is_wrong)[:1]
+    right = np.flatnonzero(~examples.is_wrong)[: _ACROSS - len(wrong)]
+    return examples.take(np.append(right, wrong))
 
 
 def show_sets(split: Split) -> None:
@@ -67,12 +66,12 @@ def show_sets(split: Split) -> None:
             "row": row,
             "place": place,
             "picture": picture_of(int(image)),
-            "label": str(label) if label == truth else f"{label}: wrong",
-            "colour": INK if label == truth else STOP,
+            "label": f"{label}: wrong" if is_wrong else str(label),
+            "colour": STOP if is_wrong else INK,
         }
         for row, sample in enumerate(map(_sample, sets.values()))
-        for place, (image, label, truth) in enumerate(
-            zip(sample.rows, sample.labels, sample.true_labels, strict=True)
+        for place, (image, label, is_wrong) in enumerate(
+            zip(sample.rows, sample.labels, sample.is_wrong, strict=True)
         )
     )
     alt_text = "Handwritten digits from the training, validation and test sets, with their labels."

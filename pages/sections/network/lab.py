@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.network.export import run_csv, run_file_name
 from core.network.findings import STORY_SEED
-from core.network.run import Result, Run
+from core.network.run import Run
 from core.network.wording import run as say
 from core.phrases import joined
 
@@ -25,24 +25,27 @@ from .study import fluke, which_patience
 
 
 def show_lab(view: View, status: DeltaGenerator) -> None:
-    places, pinned, pinned_result = picture_and_answer(), None, None
-    if PIN.is_set:
-        earlier = view_of(PIN.values)
-        earlier_run = finished_run(earlier.settings, status)
-        pinned_result = earlier_run.result(earlier.rule, earlier.watch)
-        pinned = Pinned(earlier_run, pinned_result.kept)
+    places, pinned = picture_and_answer(), _pinned(status)
     run = _play(view, pinned, places.picture, status)
     with places.answer:
         with st.container(horizontal=True, gap="xsmall"):
             way_back()
             _pin_button()
-        _results(run, view, pinned_result)
+        _results(run, view, pinned)
     with places.more:
         _explanations(run, view)
     which_patience(run, fluke(view), view)
     other_cures(view)
     next_page()
     scroll_to("controls", occasion="lab", block="nearest")  # a phone may be far down a step
+
+
+def _pinned(status: DeltaGenerator) -> Pinned | None:
+    if not PIN.is_set:
+        return None
+    view = view_of(PIN.values)
+    run = finished_run(view.settings, status)
+    return Pinned(run, run.result(view.rule, view.watch))
 
 
 def _play(view: View, pinned: Pinned | None, slot: DeltaGenerator, status: DeltaGenerator) -> Run:
@@ -61,14 +64,14 @@ def _pin_button() -> None:
     st.button(label, icon=":material/keep:", key="pin", on_click=go, args=({PIN: snapshot},))
 
 
-def _results(run: Run, view: View, pinned: Result | None) -> None:
+def _results(run: Run, view: View, pinned: Pinned | None) -> None:
     result = run.result(view.rule, view.watch)
     show_verdict(say.verdict(run, view.rule, view.watch))
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name, value, note in say.figures(run, result):
             st.metric(name, value, note, "off", delta_arrow="off", width="content")
     if pinned:
-        show_finding(say.against_the_pinned(result, pinned, _what_differed()))
+        show_finding(say.against_the_pinned(result, pinned.result, _what_differed()))
 
 
 def _what_differed() -> str:
