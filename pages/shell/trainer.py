@@ -1,4 +1,8 @@
-"""Two threads train for everybody, in the order asked. More would only get in each other's way."""
+"""Two threads train for everybody. More would only get in each other's way.
+
+One takes jobs in the order asked, so that all work finishes. The other is kept free of slow
+networks, and takes single runs before the stages of a study, so that short work never waits long.
+"""
 
 import threading
 from collections.abc import Callable
@@ -10,16 +14,29 @@ from core.network.run import run_together
 from core.network.settings import Settings
 
 LARGEST_STACK = 24
-_THREADS = 2
+QUICK_EFFORT = 2  # in default runs
 
 
 @dataclass(eq=False)
 class Job:
-    """Either a run, which may share a stack with others, or any short piece of work."""
+    """Either a quick run, which may share a stack with others, or one stage of longer work."""
 
     work: Settings | Callable[[], Any]
+    effort: float = 1  # of one of its networks
     result: Future[Any] = field(default_factory=Future)
     waiting: int = 0  # visitors; a job that all have left is not done
+
+
+type Picker = Callable[[list[Job]], Job | None]
+
+
+def _oldest(queue: list[Job]) -> Job | None:
+    return next(iter(queue), None)
+
+
+def _quickest(queue: list[Job]) -> Job | None:
+    runs = [job for job in queue if isinstance(job.work, Settings)]
+    return _oldest(runs or [job for job in queue if job.effort <= QUICK_EFFORT])
 
 
 class Trainer:
@@ -33,11 +50,11 @@ class Trainer:
             job.waiting += 1
             if job.waiting == 1 and not job.result.running() and not job.result.done():
                 self._queue.append(job)
-                self._changed.notify()
+                self._changed.notify_all()
             if not self._has_threads:
                 self._has_threads = True
-                for _ in range(_THREADS):
-                    threading.Thread(target=self._work, name="trainer", daemon=True).start()
+                for pick in _oldest, _quickest:
+                    threading.Thread(target=self._work, args=(pick,), daemon=True).start()
 
     def leave(self, job: Job) -> None:
         with self._changed:
@@ -45,17 +62,18 @@ class Trainer:
             if not job.waiting and job in self._queue:
                 self._queue.remove(job)
 
-    def _work(self) -> None:
+    def _work(self, pick: Picker) -> None:
         while True:
-            self._do(self._next_jobs())
+            self._do(self._next_jobs(pick))
 
-    def _next_jobs(self) -> list[Job]:
-        """The oldest job, with any waiting runs that can be trained in one stack with it."""
+    def _next_jobs(self, pick: Picker) -> list[Job]:
+        """The picked job, with any waiting runs that can be trained in one stack with it."""
         with self._changed:
-            self._changed.wait_for(lambda: self._queue)
-            jobs = self._queue[:1]
-            if isinstance(first := jobs[0].work, Settings):
-                shape = first.shape
+            while not (first := pick(self._queue)):
+                self._changed.wait()
+            jobs = [first]
+            if isinstance(first.work, Settings):
+                shape = first.work.shape
                 alike = (
                     job
                     for job in self._queue

@@ -15,10 +15,9 @@ from core.network.run import Run, run_in_stages
 from core.network.settings import Settings, Watch
 from core.network.study import StudiedRun, study_in_stages
 
-from .trainer import Job, Trainer
+from .trainer import QUICK_EFFORT, Job, Trainer
 from .visit import this_visit
 
-QUICK_EFFORT = 2  # in default runs: anything quicker is done in one go, and not shown growing
 _trainer = Trainer()
 _lookup = threading.Lock()  # so that two visitors who arrive together get the same entry
 
@@ -40,16 +39,16 @@ def _wait_for(job: Job, status: DeltaGenerator) -> None:
 class SharedWork[Step]:
     """Whoever needs more asks for the next step, and everyone sees it. If all leave, it rests."""
 
-    def __init__(self, source: Settings | Callable[[], Iterator[Step]]) -> None:
+    def __init__(self, source: Settings | Callable[[], Iterator[Step]], effort: float = 1) -> None:
         """`source` makes the steps, or is the settings of a run that is done in one."""
-        self._source, self._lock = source, threading.Lock()
+        self._source, self._effort, self._lock = source, effort, threading.Lock()
         self._start_over()
 
     def _start_over(self) -> None:
         source = self._source
         self._work = source if isinstance(source, Settings) else partial(next, source())
         self._latest: Step | None = None
-        self._job = Job(self._work)
+        self._job = Job(self._work, self._effort)
 
     def until(self, enough: Callable[[Step], bool], status: DeltaGenerator) -> Iterator[Step]:
         """Yield each step, ending with the first that is enough."""
@@ -69,7 +68,7 @@ class SharedWork[Step]:
             if job is self._job and error:
                 self._start_over()  # so that one failure does not last for everybody
             elif job is self._job:
-                self._latest, self._job = job.result.result(), Job(self._work)
+                self._latest, self._job = job.result.result(), Job(self._work, self._effort)
         if error:
             raise InputError(
                 "The training failed on the server. Reload to try it again."
@@ -85,20 +84,21 @@ def _quick_run(settings: Settings) -> SharedWork[Run]:
 
 @lru_cache(maxsize=12)
 def _slow_run(settings: Settings) -> SharedWork[Run]:
-    return SharedWork(partial(run_in_stages, settings))
+    return SharedWork(partial(run_in_stages, settings), settings.effort)
 
 
 @lru_cache(maxsize=12)
-def _study(*study: Any) -> SharedWork[list[StudiedRun]]:
-    return SharedWork(partial(study_in_stages, *study))
+def _study(settings: Settings, *rule_and_data: Any) -> SharedWork[list[StudiedRun]]:
+    return SharedWork(partial(study_in_stages, settings, *rule_and_data), settings.effort)
 
 
 @lru_cache(maxsize=3)
 def _cures(plain: Settings) -> SharedWork[Trained]:
-    return SharedWork(partial(cures_in_stages, plain))
+    return SharedWork(partial(cures_in_stages, plain), plain.effort)
 
 
 def growing_run(settings: Settings, status: DeltaGenerator) -> Iterator[Run]:
+    """A quick run is done in one go, and is not shown growing."""
     with _lookup:
         work = _quick_run(settings) if settings.effort <= QUICK_EFFORT else _slow_run(settings)
     return work.until(lambda run: run.epochs_done == settings.epochs, status)

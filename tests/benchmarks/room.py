@@ -145,6 +145,24 @@ async def studies_in_the_room(server):
     )
 
 
+async def short_work_first(server):
+    slowest = "train_size=800&hidden=128&batch_size=4&epochs=200&seeds=100"
+    reference = side_by_side(5, loop=reference_loop)["loop"]
+    addresses = [f"/?noise=20&{slowest}&seed={7000 + 100 * n}" for n in range(20)]
+    studies = asyncio.gather(*(visit(server, address) for address in addresses))
+    await asyncio.sleep(1)
+    visits = []
+    while not studies.done():
+        visits.append(await visit(server, f"/?noise=20&seed={9000 + len(visits)}"))
+        await asyncio.sleep(2)
+    times = times_of(visits, "Patience 5 ")
+    print(
+        f"while 20 of the slowest studies ran for {times_of(await studies, ' seeds')[-1]:.0f} s, "
+        f"{len(times)} default visits took {statistics.median(times):.2f} s at the median and "
+        f"{times[-1]:.2f} s at most, which is {times[-1] / reference:.1f} reference runs"
+    )
+
+
 async def abandoned_study(server):
     at_rest = cpu_seconds(server)
     leaving = asyncio.ensure_future(visit(server, "/?seeds=100&seed=77777"))
@@ -187,7 +205,7 @@ async def rooms():
 
 async def long_day():
     with running_server() as server:
-        for part in control_changes, studies_in_the_room, abandoned_study, game_room:
+        for part in control_changes, studies_in_the_room, short_work_first, abandoned_study:
             await part(server)
 
 

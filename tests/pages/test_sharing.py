@@ -66,6 +66,23 @@ def test_waiting_runs_are_one_stack_and_those_who_left_are_not_in_it(monkeypatch
     assert sorted([settings.seed for settings in stack] for stack in stacks) == [[1, 4], [2]]
 
 
+def test_short_work_goes_first_and_long_work_still_finishes(monkeypatch):
+    done, shared = [], Trainer()
+    slow_may_end, stage_may_end, stage_began = (threading.Event() for _ in range(3))
+    monkeypatch.setattr(trainer, "run_together", lambda stack: done.append("run") or stack)
+    slow = [Job(slow_may_end.wait, effort=60) for _ in range(3)]
+    for job in *slow, Job(lambda: stage_began.set() or stage_may_end.wait()):
+        shared.join(job)
+    assert stage_began.wait(10)
+    shared.join(next_stage := Job(lambda: done.append("stage")))
+    shared.join(Job(Settings(1)))
+    stage_may_end.set()
+    next_stage.result.result(10)
+    assert done == ["run", "stage"] and not any(job.result.done() for job in slow)
+    slow_may_end.set()
+    assert all(job.result.result(10) for job in slow)
+
+
 @pytest.mark.parametrize(
     "address", ["/?noise=20&patience=10&seed=3", "/search", "/your_run", "/play"]
 )
