@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -14,7 +15,7 @@ _MALLOC_OPTIONS = {
     -1: 3 * MEGABYTE,  # M_TRIM_THRESHOLD: so much of a heap may stay free, to be used again
 }
 when_short_of_memory: list[Callable[[], None]] = []
-_reading = threading.Lock()  # training does not wait for it
+_reading = threading.RLock()  # training does not wait for it
 
 
 @contextmanager
@@ -41,8 +42,15 @@ def _give_back_memory() -> None:
         ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
+def _keep_giving_back() -> None:
+    while True:
+        time.sleep(0.25)
+        _give_back_memory()
+
+
 def keep_the_heap_small() -> None:
     """glibc would keep freed memory for each thread, and every visitor is a thread."""
+    threading.Thread(target=_keep_giving_back, daemon=True).start()
     with suppress(OSError, AttributeError):
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL("libc.so.6").mallopt(option, value)

@@ -44,10 +44,12 @@ async def mixed_visit(server, rng):
 
 
 async def uploads(server, stack, label, address, batches):
-    """Each batch is one visitor's, who stays connected."""
+    """Each batch is one visitor's, who stays connected. Returns those visitors."""
+    guests = []
 
     async def upload(files):
         guest = await stack.enter_async_context(visitor(server))
+        guests.append(guest)
         await guest.open(address)
         if "search" in address:
             await guest.click("Your own")
@@ -65,6 +67,19 @@ async def uploads(server, stack, label, address, batches):
         f"read {refusals}",
         flush=True,
     )
+    return guests
+
+
+async def class_beside_uploads(server, holders):
+    async def explore(holder):
+        for patience in range(101, 104):
+            (await holder.change("patience", patience)).showing(f"Patience {patience}")
+            assert "own=" in holder.query
+
+    with memory_peaks(server.process.pid) as peaks:
+        visits = (visit(server, f"/?noise=20&seed={seed}") for seed in range(50))
+        await asyncio.gather(*map(explore, holders), *visits)
+    print(f"they explore them while 50 others train: peak {peaks['tree']:.0f} MB", flush=True)
 
 
 async def main(server):
@@ -79,7 +94,9 @@ async def main(server):
     large["wide JSON"] = json.dumps({f"val_loss_{n}": [0.5] * 900 for n in range(2400)}).encode()
     largest = max(shipped_recordings().values(), key=lambda path: path.stat().st_size).read_bytes()
     async with AsyncExitStack() as stack:
-        await uploads(server, stack, "a recording", "/search", [[("a.parquet", largest)]])
+        recordings = [[("a.parquet", largest)]] * 10
+        holders = await uploads(server, stack, "ten recordings at once", "/search", recordings)
+        await class_beside_uploads(server, holders)
     async with AsyncExitStack() as stack:
         await uploads(
             server, stack, "ten 19 MB logs at once", "/your_run", [[("log", large["CSV"])]] * 10

@@ -11,7 +11,7 @@ import pytest
 from core.search.recording import read_recording
 from pages.charts.colours import KEPT, TRAINING
 from pages.sections.search import controls, overview
-from pages.sections.search.source import Source
+from pages.sections.search.unpacked import Source
 from tests.support.recordings import (
     FINISH,
     LADDER,

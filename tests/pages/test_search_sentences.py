@@ -9,7 +9,7 @@ import pytest
 
 from core.search.recording import read_recording, shipped_recordings
 from pages.sections.search import controls
-from pages.sections.search.source import Source
+from pages.sections.search.unpacked import Source
 from tests.support.recordings import LADDER, curve, with_auc, write_by_hand
 
 from .conftest import chart_with, labelled, plainly

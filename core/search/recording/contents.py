@@ -61,11 +61,6 @@ class Curves:
     def test_at(self, trials: np.ndarray, rounds: np.ndarray) -> dict[str, np.ndarray]:
         return {metric: self.at(scores, trials, rounds) for metric, scores in self.test.items()}
 
-    @property
-    def nbytes(self) -> int:
-        by_round = self.validation_loss, self.train_seconds, self.watched_seconds
-        return sum(array.nbytes for array in (*by_round, *self.test.values()))
-
 
 @dataclass(frozen=True, eq=False)
 class Recording:
@@ -87,10 +82,3 @@ class Recording:
     @property
     def trials(self) -> int:
         return len(self.numbers)
-
-    @property
-    def bytes_held(self) -> int:
-        every = self.drawn, self.untuned, *self.ladder.values()
-        size = sum(curves.nbytes for curves in every if curves)
-        # The index of a replay, and each trial's Python objects, come on top.
-        return int(1.3 * size) + 5000 * self.trials + 3 * len(str(self.about.metadata))

@@ -17,7 +17,8 @@ from ...shell.address import Setting
 from ...shell.controls import choose, control_row, number_input, panel_button, show_folded
 from ...shell.text import plain
 from .settings import BUDGET, PATIENCE, PRUNE, RECORDING, SCORE, TREES, TRIALS
-from .source import UPLOAD, Source, record_command, shipped, shipped_title
+from .source import UPLOAD, record_command, shipped, shipped_title
+from .unpacked import Source, unpack
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def _scores(recording: Recording) -> dict[str, str | None]:
 
 def view_in_force() -> View:
     uploaded = UPLOAD.on_show()
-    source = uploaded.value if uploaded else shipped(RECORDING.value)
+    source = unpack(uploaded.value) if uploaded else shipped(RECORDING.value)
     recording = source.recording
     trials = min(TRIALS.value or recording.trials, recording.trials)
     return View(
