@@ -87,4 +87,6 @@ def test_links_between_docs_lead_somewhere():
             assert file.exists(), (page, target)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                assert anchor in [
+                    heading.lower().replace(" ", "-").replace("`", "") for heading in headings
+                ]

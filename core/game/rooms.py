@@ -1,22 +1,23 @@
-"""Rooms that play the game together. They live in memory, bounded, and expire."""
+"""Rooms that play the game together. They live in memory, bounded, and expire.
+
+Hosts and players are known by their browsers' random tokens.
+"""
 
 import secrets
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..errors import InputError
-from ..network.settings import LARGEST_SEED, Settings
+from .rounds import CHECKS, Round, new_seed
+from .standings import Result
 
 MOST_ROOMS, MOST_PLAYERS = 200, 500
 IDLE_SECONDS = 3 * 3600
-UNUSED_SECONDS = 15 * 60  # a room that nobody has answered in makes way sooner
+ABANDONED_SECONDS = 5 * 60  # without its host or an answer; it may then give way to a new room
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike on a projector
-
-
-def new_seed() -> int:
-    return secrets.randbelow(LARGEST_SEED)
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,29 @@ class Room:
     """A snapshot, which no later answer changes."""
 
     code: str
-    host_key: str
-    seed: int
+    host: str
+    seeds: tuple[int, ...]  # one for each round so far
     last_active: float
-    round: int = 1
-    revealed: bool = False
-    stops: dict[str, int] = field(default_factory=dict)  # by each player's random token
+    stops: dict[str, int] = field(default_factory=dict)  # in this round, by player
+    results: tuple[Result, ...] = ()  # of the rounds that have been revealed
+    is_closed: bool = False
 
-    def is_hosted_by(self, key: str) -> bool:
-        return secrets.compare_digest(key.encode(), self.host_key.encode())
+    @property
+    def round(self) -> int:
+        return len(self.seeds)
+
+    @property
+    def is_revealed(self) -> bool:
+        return len(self.results) == self.round
+
+    @property
+    def phase(self) -> tuple[int, bool, bool]:
+        """When this changes, so does everyone's page."""
+        return self.round, self.is_revealed, self.is_closed
+
+    @property
+    def is_played(self) -> bool:
+        return bool(self.stops) or any(result.stops for result in self.results)
 
 
 class Rooms:
@@ -40,52 +55,75 @@ class Rooms:
         self._rooms: dict[str, Room] = {}
         self._clock, self._lock = clock, threading.RLock()
 
-    def open(self) -> Room:
+    def open(self, host: str) -> Room:
         with self._lock:
-            self._rooms = {
-                code: room for code, room in self._rooms.items() if self._idle(room) < IDLE_SECONDS
-            }
             if len(self._rooms) >= MOST_ROOMS:
-                self._close_an_unused_room()
+                del self._rooms[self._least_needed().code]
             while (code := "".join(secrets.choice(_LETTERS) for _ in range(6))) in self._rooms:
                 pass
-            return self._store(Room(code, secrets.token_urlsafe(12), new_seed(), 0))
+            room = self._rooms[code] = Room(code, host, (new_seed(),), self._clock())
+            return room
 
     def find(self, code: str) -> Room | None:
-        room = self._rooms.get(code.strip().upper())
+        """A code may be typed in either case, and with spaces."""
+        room = self._rooms.get("".join(code.split()).upper())
         return room if room and self._idle(room) < IDLE_SECONDS else None
 
-    def answer(self, code: str, round: int, player: str, epoch: int) -> bool:
+    def hosted_by(self, host: str) -> Room | None:
+        with self._lock:
+            theirs = (room for room in self._rooms.values() if self._hosted(room.code, host))
+            return next(theirs, None)
+
+    def answer(self, code: str, round: int, player: str, stop: int) -> bool:
         """Only a player's first answer counts, and only while that round is open."""
         with self._lock:
             room = self.find(code)
-            if not room or room.round != round or room.revealed or player in room.stops:
+            if not room or room.phase != (round, False, False) or player in room.stops:
                 return False
-            if len(room.stops) >= MOST_PLAYERS or not 1 <= epoch <= Settings.epochs:
+            if len(room.stops) >= MOST_PLAYERS or not 1 <= stop <= CHECKS:
                 return False
-            self._store(replace(room, stops=room.stops | {player: epoch}))
+            self._update(room, stops=room.stops | {player: stop})
             return True
 
-    def reveal(self, code: str, host_key: str) -> None:
+    def keep_open(self, code: str, host: str) -> None:
         with self._lock:
-            if (room := self.find(code)) and room.is_hosted_by(host_key):
-                self._store(replace(room, revealed=True))
+            if room := self._hosted(code, host):
+                self._update(room)
 
-    def next_round(self, code: str, host_key: str) -> None:
+    def reveal(self, code: str, host: str, round: int, dealt: Round) -> None:
         with self._lock:
-            if (room := self.find(code)) and room.is_hosted_by(host_key) and room.revealed:
-                self._store(Room(room.code, host_key, new_seed(), 0, room.round + 1))
+            if (room := self._hosted(code, host)) and room.phase == (round, False, False):
+                result = Result(dealt, sorted(room.stops.values()))
+                self._update(room, results=(*room.results, result))
 
-    def _store(self, room: Room) -> Room:
-        self._rooms[room.code] = stamped = replace(room, last_active=self._clock())
-        return stamped
+    def next_round(self, code: str, host: str) -> None:
+        with self._lock:
+            if (room := self._hosted(code, host)) and room.is_revealed:
+                self._update(room, seeds=(*room.seeds, new_seed(room.seeds)), stops={})
+
+    def close(self, code: str, host: str) -> None:
+        """It stays for a while, so that its players can be told."""
+        with self._lock:
+            if room := self._hosted(code, host):
+                self._update(room, is_closed=True)
+
+    def _hosted(self, code: str, host: str) -> Room | None:
+        room = self.find(code)
+        return room if room and room.host == host and not room.is_closed else None
+
+    def _update(self, room: Room, **changes: Any) -> None:
+        self._rooms[room.code] = replace(room, last_active=self._clock(), **changes)
 
     def _idle(self, room: Room) -> float:
         return self._clock() - room.last_active
 
-    def _close_an_unused_room(self) -> None:
-        for room in self._rooms.values():
-            if room.round == 1 and not room.stops and self._idle(room) > UNUSED_SECONDS:
-                del self._rooms[room.code]
-                return
-        raise InputError(f"The server already has {MOST_ROOMS} rooms open. Try again later.")
+    def _least_needed(self) -> Room:
+        """A class that is playing never gives way."""
+        spare = [
+            room
+            for room in self._rooms.values()
+            if room.is_closed or not room.is_played or self._idle(room) > ABANDONED_SECONDS
+        ]
+        if not spare:
+            raise InputError(f"{MOST_ROOMS} rooms are playing now. Try again in a few minutes.")
+        return max(spare, key=lambda room: (room.is_closed, self._idle(room)))

@@ -1,84 +1,107 @@
-"""A player's stop, beside what the rules do on the same run."""
+"""A player's stop, beside what the rules do on the same run. All of it follows from the score."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from ..network.findings import NOISY
-from ..network.run import Run
-from ..network.settings import Settings
-from ..stopping import Rule, apply_rule, value_at
+from ..network.settings import MOST_PATIENCE
+from ..stopping import History, early_stop
+from .rounds import Round
 
 RIVAL_PATIENCES = (1, 5, 10)
-PLAYER, END, HINDSIGHT = "player", "end", "hindsight"
-type Contestant = str | int  # one of those three, or a patience
+FIXED_STOP = 60  # about the best one over many rounds; see docs/results.md
+CLOSE_ENOUGH = 1.0  # points: what the most patient rival pays for its wait
+PLAYER, FIXED, END, HINDSIGHT = "player", "fixed", "end", "hindsight"
+type Contestant = str | int  # one of those four, or a patience
 type Timing = Literal["too soon", "in time", "too long"]
-
-
-def round_settings(seed: int) -> Settings:
-    return Settings(seed, NOISY)
 
 
 @dataclass(frozen=True)
 class Standing:
-    epochs: float  # trained
+    stop: float
     kept: float
-    accuracy: float  # on the test set
-
-    def beats(self, other: Standing) -> bool:
-        """A higher accuracy as it is shown, or the same for fewer epochs."""
-        return (round(self.accuracy, 3), -self.epochs) > (round(other.accuracy, 3), -other.epochs)
+    points: float  # to a tenth, as they are shown, so that what looks like a draw is one
 
 
-def _standing(run: Run, rule: Rule, epochs: int) -> Standing:
-    outcome = apply_rule(rule, run.validation.loss[:epochs])
-    return Standing(outcome.trained, outcome.kept or 0, value_at(run.test.accuracy, outcome.kept))
+def standing(dealt: Round, stop: int) -> Standing:
+    return Standing(stop, dealt.kept(stop), round(dealt.score(stop), 1))
 
 
-def stopped_by_hand(run: Run, epoch: int) -> Standing:
-    """Like any rule, a player keeps the best weights that they saw."""
-    return _standing(run, Rule(patience=run.epochs_done), epoch)
+def _mean(standings: Sequence[Standing]) -> Standing:
+    stop, kept, points = np.mean([astuple(one) for one in standings], axis=0).tolist()
+    return Standing(stop, kept, round(points, 1))
 
 
-def mean_standing(standings: Sequence[Standing]) -> Standing:
-    return Standing(*np.mean([astuple(standing) for standing in standings], axis=0).tolist())
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A round that has been played."""
 
+    dealt: Round
+    stops: Sequence[int]  # one player's, or a whole room's, which count as their mean
 
-def standings(run: Run, stops: Sequence[int]) -> dict[Contestant, Standing]:
-    """`stops` are one player's epoch, or a whole room's, which count as their mean."""
-    end, table = run.epochs_done, dict[Contestant, Standing]()
-    if stops:
-        table[PLAYER] = mean_standing([stopped_by_hand(run, epoch) for epoch in stops])
-    table |= {patience: _standing(run, Rule(patience), end) for patience in RIVAL_PATIENCES}
-    table[END] = _standing(run, Rule(end, keep_best=False), end)
-    table[HINDSIGHT] = stopped_by_hand(run, best_epoch(run))
-    return table
+    @cached_property
+    def best_stop(self) -> int:
+        """What hindsight would choose. It may come before the lowest loss, if that comes late."""
+        return max(range(1, len(self.dealt.curve) + 1), key=self.dealt.score)
 
+    @cached_property
+    def rules(self) -> dict[Contestant, Standing]:
+        curve = self.dealt.curve
+        stops: dict[Contestant, int] = {
+            patience: early_stop(curve, patience).trained for patience in RIVAL_PATIENCES
+        }
+        stops |= {FIXED: min(FIXED_STOP, len(curve)), END: len(curve)}
+        return {rule: standing(self.dealt, stop) for rule, stop in stops.items()}
 
-def best_epoch(run: Run) -> int:
-    return run.history(Rule()).best or 1
+    @cached_property
+    def standings(self) -> dict[Contestant, Standing]:
+        players = [standing(self.dealt, stop) for stop in self.stops]
+        table: dict[Contestant, Standing] = {PLAYER: _mean(players)} if players else {}
+        return table | self.rules | {HINDSIGHT: standing(self.dealt, self.best_stop)}
 
+    def timing(self, stop: int) -> Timing:
+        """A stop is in time if it scores close to hindsight, or as much as every rule."""
+        best_rule = max(rule.points for rule in self.rules.values())
+        close = round(self.standings[HINDSIGHT].points - CLOSE_ENOUGH, 1)
+        if standing(self.dealt, stop).points >= min(best_rule, close):
+            return "in time"
+        return "too soon" if stop < self.best_stop else "too long"
 
-def timing(stop: int, best: int) -> Timing:
-    """Too long is longer than the most patient rival would wait after the best epoch."""
-    if stop < best:
-        return "too soon"
-    return "too long" if stop - best > max(RIVAL_PATIENCES) else "in time"
+    @cached_property
+    def timings(self) -> list[Timing]:
+        return [self.timing(stop) for stop in self.stops]
 
 
 @dataclass(frozen=True)
 class Tally:
-    won: int  # rounds in which the player beat this contestant
+    """A contestant's total, and the rounds that the player won, drew and lost against it."""
+
+    points: float
+    won: int
+    drawn: int
     lost: int
 
 
-def tally(rounds: Sequence[dict[Contestant, Standing]]) -> dict[Contestant, Tally]:
-    return {
-        who: Tally(
-            won=sum(played[PLAYER].beats(played[who]) for played in rounds),
-            lost=sum(played[who].beats(played[PLAYER]) for played in rounds),
-        )
-        for who in rounds[0]
-    }
+def tally(results: Sequence[Result]) -> dict[Contestant, Tally]:
+    """Rounds that nobody answered do not count."""
+    tables = [result.standings for result in results if result.stops]
+
+    def against(rival: Contestant) -> Tally:
+        leads = [np.sign(table[PLAYER].points - table[rival].points) for table in tables]
+        total = round(sum(table[rival].points for table in tables), 1)
+        return Tally(total, leads.count(1), leads.count(0), leads.count(-1))
+
+    return {rival: against(rival) for rival in tables[0]} if tables else {}
+
+
+def closest_patience(results: Sequence[Result]) -> tuple[int, float]:
+    """The patience whose stops lie closest to a player's, and their mean distance in checks."""
+    patiences = np.arange(1, MOST_PATIENCE + 1)
+    by_round = [
+        abs(History(result.dealt.curve).ends(patiences)[1] - result.stops[0]) for result in results
+    ]
+    distances = np.mean(by_round, axis=0)
+    return int(patiences[distances.argmin()]), float(distances.min())

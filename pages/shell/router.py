@@ -37,6 +37,7 @@ def navigate() -> None:
     pages = {stem: page_of(stem) for stem in _PAGES}
     page = st.navigation(list(pages.values()), position="hidden")
     st.set_page_config(f"{page.title} · {_NAME}", "🛑", layout="wide")
+    st.set_option("client.showErrorDetails", "none")  # Community Cloud overrides config.toml
     style, script = _prepare_process()
     st.html(style)
     with at_page(page.url_path or "network"):

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
+from core.game import Round, deal
 from core.network.cures import Trained, cures_in_stages, every_try, seeds_to_compare
 from core.network.run import Run, run_in_stages
 from core.network.settings import Settings, Watch
@@ -95,6 +96,17 @@ def _study(settings: Settings, *rule_and_data: Any) -> SharedWork[list[StudiedRu
 @lru_cache(maxsize=3)
 def _cures(plain: Settings) -> SharedWork[Trained]:
     return SharedWork(partial(cures_in_stages, plain), plain.effort)
+
+
+@lru_cache(maxsize=256)
+def _round(seed: int) -> SharedWork[Round]:
+    return SharedWork(partial(map, deal, [seed]))
+
+
+def dealt_round(seed: int, status: DeltaGenerator) -> Round:
+    with _lookup:
+        work = _round(seed)
+    return next(work.until(bool, status))
 
 
 def growing_run(settings: Settings, status: DeltaGenerator) -> Iterator[Run]:

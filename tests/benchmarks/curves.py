@@ -1,7 +1,7 @@
 """Validation curves to judge advice on: tasks, each with several runs that differ only in seed.
 
 Our own are kept in a temporary folder, because training them takes minutes. Other people's are read
-from the folder in CURVES; docs/logs.md says what it holds.
+from the folder in CURVES; docs/results.md says what it holds.
 """
 
 import os

@@ -9,7 +9,6 @@ import threading
 from contextlib import AsyncExitStack, contextmanager, nullcontext
 from pathlib import Path
 from time import perf_counter
-from urllib.parse import parse_qs
 
 import psutil
 
@@ -74,26 +73,52 @@ def quarter_of_a_core(server):
         throttler.join()
 
 
+async def new_room(server, stack, players):
+    host, *guests = [await stack.enter_async_context(visitor(server)) for _ in range(players + 1)]
+    await host.open("/play")
+    await host.click("Open a room for a class")
+    return host, guests, f"/play?{host.query}"
+
+
+async def idle_players(server, stack):
+    """Ten rooms of 50, whose browsers poll as they are told to. Returns the polling."""
+
+    async def keep_polling(player, delay):
+        await asyncio.sleep(delay * player.seconds_between_polls)
+        while True:
+            await asyncio.gather(player.poll(), asyncio.sleep(player.seconds_between_polls))
+
+    players = []
+    for _ in range(10):
+        _, guests, link = await new_room(server, stack, 50)
+        await asyncio.gather(*(guest.open(link) for guest in guests))
+        players += guests
+    polling = asyncio.gather(*(keep_polling(player, n / 500) for n, player in enumerate(players)))
+    before = cpu_seconds(server)
+    await asyncio.sleep(20)
+    print(f"500 idle players: {(cpu_seconds(server) - before) / 20:.2f} of a core")
+    return polling
+
+
 async def game_room(server):
     async with AsyncExitStack() as stack:
-        host, *players = [await stack.enter_async_context(visitor(server)) for _ in range(51)]
-        await host.open("/play")
-        await host.click("Open a room for a class")
-        link = f"/play?room={parse_qs(host.query)['room'][0]}"
+        polling = await idle_players(server, stack)
+        host, players, link = await new_room(server, stack, 50)
 
         async def all_at_once(name, step, phrase):
             visits = await asyncio.gather(*map(step, players))
             slowest = max(seen.showing(phrase).seconds for seen in visits)
-            print(f"50 players {name} at once: the slowest after {slowest:.2f} s")
+            print(f"50 more players {name} at once: the slowest after {slowest:.2f} s")
 
         def stop(player):
             return player.stop_at(10 + players.index(player) % 25)
 
         await all_at_once("join", lambda player: player.open(link), "Round 1: when would you stop?")
-        await all_at_once("stop", stop, "You stopped at epoch")
-        await all_at_once("poll", Visitor.poll, "50 answers in round 1")
-        (await host.click("Reveal")).showing("Of 50 players")
-        await all_at_once("see the reveal", Visitor.poll, "You score")
+        await all_at_once("stop", stop, "You stopped at")
+        reveal = all_at_once("see the reveal", Visitor.listen, "Of 50 players")
+        await asyncio.gather(reveal, host.click("Reveal"))
+        polling.cancel()
+        await asyncio.gather(polling, return_exceptions=True)
 
 
 async def changed_patience(guest, patience):
@@ -205,7 +230,13 @@ async def rooms():
 
 async def long_day():
     with running_server() as server:
-        for part in control_changes, studies_in_the_room, short_work_first, abandoned_study:
+        for part in (
+            control_changes,
+            studies_in_the_room,
+            short_work_first,
+            abandoned_study,
+            game_room,
+        ):
             await part(server)
 
 

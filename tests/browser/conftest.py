@@ -37,9 +37,10 @@ def open_page(browser, server):
     """Every test also checks that the page and Vega raised nothing, and asked no other host."""
     pages, faults = [], []
 
-    def opened(address, viewport=chromium.LAPTOP, theme="light", **options):
+    def opened(address, viewport=chromium.LAPTOP, theme="light", script="", **options):
         page = browser.new_page(viewport=viewport, color_scheme=theme, **options)
         pages.append(page)
+        page.add_init_script(script)
         page.on("pageerror", lambda error: faults.append(error))
         page.on(
             "request",

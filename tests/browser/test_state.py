@@ -161,9 +161,7 @@ window.WebSocket = class extends Real {
 
 
 def test_quick_changes_on_a_slow_network_all_count(open_page):
-    screen = Screen(page := open_page("/?lab=true"))
-    page.add_init_script(SLOW_NETWORK)
-    page.reload()
+    screen = Screen(page := open_page("/?lab=true", script=SLOW_NETWORK))
     page.get_by_role("spinbutton", name="Seed").fill("3")
     page.get_by_role("radio", name="Noisy").click()
     page.get_by_role("button", name="What if").click()
@@ -177,9 +175,7 @@ def test_quick_changes_on_a_slow_network_all_count(open_page):
 
 
 def test_a_change_made_while_leaving_stays_with_its_page(open_page):
-    screen = Screen(page := open_page("/search"))
-    page.add_init_script(SLOW_NETWORK)
-    page.reload()
+    screen = Screen(page := open_page("/search", script=SLOW_NETWORK))
     page.get_by_role("spinbutton", name="Patience").fill("9")
     page.locator(".st-key-navigation").get_by_text("Your run").click(delay=150)
     screen.shows({"Patience (checks)": "26"})

@@ -64,14 +64,15 @@ def test_playback(browser, server):
 
 @pytest.mark.parametrize("by", ["click", "key"])
 def test_the_game(browser, server, by):
-    browser.get(f"{server.url}/play?seed=602")
+    browser.get(f"{server.url}/play?seed={601 if by == 'click' else 606}")  # two slow learners
     shows(browser, PLAYER, "Epoch 1")
     button = find(browser, "input[name=act]")
     button.click()
     shows(browser, PLAYER, "Epoch 4")
     button.click() if by == "click" else button.send_keys(" ")
     shows(browser, ".st-key-verdict", "Too soon: you stopped at epoch")
-    assert "the lowest loss came at 27" in find(browser, ".st-key-verdict").text
+    browser.refresh()
+    shows(browser, ".st-key-verdict", "Too soon: you stopped at epoch")
 
 
 def test_an_upload(browser, server, tmp_path):

@@ -12,7 +12,7 @@ from pages.charts.network import study
 from pages.charts.play import unfolding
 from pages.charts.search import race, trial
 from pages.charts.stopping import curve_axis, stopping_data
-from tests.support.runs import scripted_run
+from tests.support.runs import scripted_round, scripted_run
 
 from .conftest import columns
 
@@ -114,15 +114,25 @@ def test_the_tallest_bar_of_best_epochs(drawn):
     assert (facts["most"], columns(frames["counts"])) == (2, {"epoch": [2, 5], "seeds": [2, 1]})
 
 
-def test_only_an_epoch_of_the_run_counts_as_a_stop(drawn, monkeypatch):
-    stops = []
-    _, _, options = drawn(unfolding, "show_unfolding", scripted_run(), "game", True, stops.append)
-    for epoch in 0, 1, 8, 9, "3":
+def test_only_a_check_of_the_round_counts_as_a_stop(drawn, monkeypatch):
+    heard = []
+    callbacks = heard.append, lambda: heard.append("start")
+    _, _, options = drawn(unfolding, "show_unfolding", scripted_round(), "game", *callbacks)
+    for epoch in -1, 0, 1, 20, 21, "3":
         monkeypatch.setattr(
             unfolding.st, "session_state", {"game": {"selection": {"stop": [{"epoch": epoch}]}}}
         )
         options["on_select"]()
-    assert stops == [1, 8]
+    assert heard == ["start", 1, 20]
+
+
+def test_the_games_axis_holds_the_newest_value_and_knows_nothing_of_later_ones():
+    rng = np.random.default_rng(0)
+    curve = rng.uniform(0.2, 2, 50)
+    low, high = unfolding.axis_ends(curve)
+    assert ((low < curve) & (curve < high)).all()
+    other_future = unfolding.axis_ends(np.append(curve[:20], rng.uniform(0, 9, 30)))
+    assert (np.array(other_future)[:, :20] == [low[:20], high[:20]]).all()
 
 
 def test_a_sweep_reads_out_the_chosen_patience_unless_it_has_no_value(drawn):

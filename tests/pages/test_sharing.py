@@ -1,20 +1,26 @@
 import asyncio
+import gc
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from unittest.mock import Mock
 
 import psutil
 import pytest
+import streamlit as st
 
 from core.errors import InputError
 from core.network.settings import Settings
+from pages.sections.search import unpacked
+from pages.sections.search.unpacked import Packed, unpack
 from pages.shell import trainer, work
 from pages.shell.trainer import Job, Trainer
 from pages.shell.work import SharedWork
 from tests.support.server import ROOT, running_server
-from tests.support.visitor import visit
+from tests.support.visitor import visit, visitor
 
 
 def counting(done):
@@ -81,6 +87,38 @@ def test_short_work_goes_first_and_long_work_still_finishes(monkeypatch):
     assert done == ["run", "stage"] and not any(job.result.done() for job in slow)
     slow_may_end.set()
     assert all(job.result.result(10) for job in slow)
+
+
+def test_only_the_latest_recordings_stay_unpacked_and_none_outlasts_its_file(monkeypatch):
+    monkeypatch.setattr(unpacked, "Source", lambda name, recording: Mock())
+    read = []
+    files = {name: Packed(name, partial(read.append, name)) for name in "abcd"}
+    for name in "abcadab":
+        source = weakref.ref(unpack(files[name]))
+    assert "".join(read) == "abcdb" and source()
+    del files["b"]
+    gc.collect()
+    assert source() is None
+
+
+def test_a_reveal_reaches_a_player_who_does_not_ask():
+    async def play(server):
+        async with visitor(server) as host, visitor(server) as player:
+            await host.open("/play")
+            await host.click("Open a room for a class")
+            await player.open(f"/play?{host.query}")
+            await player.stop_at(20)
+            await host.click("Reveal")
+            (await asyncio.wait_for(player.listen(), 20)).showing("Of 1 player,")
+
+    with running_server() as server:
+        asyncio.run(play(server))
+
+
+def test_tracebacks_stay_hidden_where_the_host_would_show_them(open_page):
+    st.set_option("client.showErrorDetails", "full")
+    open_page("play")
+    assert st.get_option("client.showErrorDetails") == "none"
 
 
 @pytest.mark.parametrize(

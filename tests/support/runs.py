@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.game import Round
 from core.network.cures import every_try
 from core.network.digits import Examples
 from core.network.run import LossParts, Run
@@ -49,3 +50,12 @@ def scripted_cures(plain):
         return [replace(scripted_run(test=test), validation=scores) for test in tests]
 
     return {settings: seeds(settings) for settings in every_try(plain)}
+
+
+# A stop scores 100 x 0.5 / the best loss so far, less 0.1 an epoch:
+# 49.9 at epoch 1, 62.3 at 2, 62.2 at 3, 62.1 at 4, 99.5 at 5, and so on down to 98.0 at 20.
+GAME_LOSSES = [1.0, 0.8, 0.9, 0.8, 0.5] + [0.6] * 15
+
+
+def scripted_round(losses=GAME_LOSSES):
+    return Round(np.array(losses), np.array(losses) + 0.1, Settings(noise=30, hidden=40))

@@ -37,7 +37,7 @@ class Visitor:
     def __init__(self, socket, server):
         self._socket, self._server = socket, server
         self._widgets, self._address, self._session, self._polled = {}, ("", ""), "", ""
-        self._page_hash = ""
+        self._page_hash, self.seconds_between_polls = "", None
 
     @property
     def query(self):
@@ -97,13 +97,18 @@ class Visitor:
     async def _rerun(self, request):
         request.rerun_script.page_name, request.rerun_script.query_string = self._address
         request.rerun_script.page_script_hash = self._page_hash  # a fragment's rerun goes by this
-        visit, started = Visit(), perf_counter()
         await self._socket.send(request.SerializeToString())
+        return await self.listen()
+
+    async def listen(self):
+        """Until a run of the script ends, whoever asked for it."""
+        visit, started = Visit(), perf_counter()
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self._socket.recv(), 120))
             kind, visit.messages = message.WhichOneof("type"), visit.messages + 1
             self._session = message.new_session.initialize.session_id or self._session
             self._polled = message.auto_rerun.fragment_id or self._polled
+            self.seconds_between_polls = message.auto_rerun.interval or self.seconds_between_polls
             self._page_hash = message.navigation.page_script_hash or self._page_hash
             visit.page = message.page_config_changed.title.partition(" ·")[0] or visit.page
             if kind == "page_info_changed":

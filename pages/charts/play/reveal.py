@@ -1,35 +1,35 @@
 """The whole run, with where the players stopped, and a lane for each rule beneath it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from core.game.standings import PLAYER, Contestant, Standing, best_epoch
+from core.game.standings import PLAYER, Result
 from core.game.wording import contestant_name
-from core.network.run import Run
-from core.stopping import value_at
 
-from ..colours import KEPT, NO_STOPPING, STOP, TRAINING, VALIDATION
-from ..frame import DIAMOND, ROW_COLOUR, Spec, chart_of, haloed, heading, show, to_spec
-from ..lines import LABEL_ROOM, Line, line_frame, line_layers
-from ..stopping import channels, curve_axis
+from ..colours import KEPT, NO_STOPPING, STOP, VALIDATION
+from ..frame import DIAMOND, ROW_COLOUR, Spec, chart_of, extent, haloed, heading, show, to_spec
+from ..lines import Line, line_frame, line_layers
+from ..stopping import channels
 
-_LANE = 24
+_LANES = 7
+_LANE = 22  # pixels
 
 
 @cache
-def _spec() -> Spec:
-    x, y = channels("Epoch", "Loss")
+def _spec(unit: str) -> Spec:
+    x, y = channels(unit.capitalize(), "Validation loss")
     stops = chart_of("stops").encode(alt.X("epoch:Q", **x))
     stacked = alt.expr("height - 7 - datum.place * min(12, (height - 20) / facts.tallest)")
     best = chart_of("facts").encode(alt.X("best:Q", **x), alt.Y("best_value:Q", **y))
     middle = f"height + 62 + datum.lane * {_LANE}"
     lanes = chart_of("lanes").encode(alt.X("epochs:Q", **x))
-    is_long = "datum.epochs > 0.6 * facts.checks"
+    # A long bar holds its name, at the end that its dot leaves free.
+    is_long, is_late = "datum.epochs > 0.6 * facts.checks", "datum.kept > 0.5 * facts.checks"
+    names = chart_of("lanes").transform_calculate(at=f"{is_long} && {is_late} ? 1 : datum.epochs")
     layers = [
         *line_layers("curves", x, y),
         stops.transform_filter("datum.is_mine").mark_rule(
@@ -40,7 +40,11 @@ def _spec() -> Spec:
         ),
         best.mark_point(**DIAMOND),
         *haloed(
-            best, text=alt.expr("'best ' + facts.best"), fontWeight=600, align="left", dx=4, dy=20
+            best,
+            text=alt.expr("'lowest at ' + facts.best"),
+            fontWeight=600,
+            align=alt.expr("facts.best > 0.6 * facts.checks ? 'right' : 'left'"),
+            dy=20,
         ),
         lanes.mark_rect(
             x2=0, y=alt.expr(f"{middle} - 9"), y2=alt.expr(f"{middle} + 9"), opacity=0.45
@@ -48,47 +52,39 @@ def _spec() -> Spec:
         lanes.mark_circle(color=KEPT, size=110, opacity=1, y=alt.expr(middle)).encode(
             alt.X("kept:Q", **x)
         ),
-        lanes.mark_text(
+        names.mark_text(
             y=alt.expr(middle),
             fontWeight=600,
-            align=alt.expr(f"{is_long} ? 'right' : 'left'"),
-            dx=alt.expr(f"{is_long} ? -12 : 10"),
-        ).encode(text="name:N"),
+            align=alt.expr(f"{is_long} && !({is_late}) ? 'right' : 'left'"),
+            dx=alt.expr(f"{is_long} && !({is_late}) ? -12 : 10"),
+        ).encode(alt.X("at:Q", **x), text="name:N"),
         heading("facts.title"),
         chart_of("facts").mark_text(
-            text="Bars: epochs trained. Dots: the epoch kept.",
+            text=f"Bars: {unit}s trained. Dots: the {unit} kept.",
             x=0,
             align="left",
             fontSize=14,
-            y=alt.expr(f"height + {62 + 6 * _LANE}"),
+            y=alt.expr(f"height + {62 + _LANES * _LANE}"),
         ),
     ]
     finished = [alt.param(name="clock", value=1e9)]
-    return to_spec(layers, 250, finished, LABEL_ROOM, bottom=72 + 6 * _LANE)
+    return to_spec(layers, 220, finished, bottom=72 + _LANES * _LANE)
 
 
-def show_reveal(
-    run: Run,
-    standings: dict[Contestant, Standing],
-    stops: Sequence[int],
-    my_stop: int | None,
-    who: str,
-) -> None:
-    """`stops` are everyone's, `my_stop` is this visitor's, and `who` names the players' lane."""
-    lines = [
-        Line("validation", VALIDATION, run.validation.loss),
-        Line("training", TRAINING, run.train.loss),
-    ]
-    best, counts = best_epoch(run), Counter(stops)
-    best_value = value_at(run.validation.loss, best)
-    axis = curve_axis(lines, [best_value])
+def show_reveal(result: Result, my_stop: int | None, who: str) -> None:
+    """`my_stop` is this visitor's, and `who` names the players' lane."""
+    curve, stops, counts = result.dealt.curve, result.stops, Counter(result.stops)
+    checks, lowest = len(curve), curve.min()
+    # Points are lost near the lowest loss, so the steep start and a far rise are cut off.
+    highest = np.clip(curve[checks // 10 :].max(), 1.15 * lowest, 2 * lowest)
+    axis = extent([lowest, highest], margin=0.18)
     facts = axis | {
         "title": "Each dot is a player's stop" if len(stops) > 1 else "The whole run",
-        "checks": run.epochs_done,
-        "done": run.epochs_done,
-        "trained": my_stop or run.epochs_done,
-        "best": best,
-        "best_value": best_value,
+        "checks": checks,
+        "done": checks,
+        "trained": my_stop or checks,
+        "best": curve.argmin() + 1,
+        "best_value": lowest,
         "players": len(stops),
         "tallest": max(counts.values(), default=1),
     }
@@ -101,21 +97,21 @@ def show_reveal(
         (
             lane,
             contestant_name(key, who),
-            standing.epochs,
+            standing.stop,
             standing.kept,
             STOP if key == PLAYER else NO_STOPPING,
         )
-        for lane, (key, standing) in enumerate(standings.items())
+        for lane, (key, standing) in enumerate(result.standings.items())
     ]
     frames = {
         "curves": line_frame(
-            lines, np.arange(run.epochs_done), axis["low"], axis["high"], gap=0.07
+            [Line("", VALIDATION, curve)], np.arange(checks), axis["low"], axis["high"], gap=0
         ),
         "stops": pd.DataFrame(np.reshape(dots, (-1, 3)), columns=["epoch", "place", "is_mine"]),
         "lanes": pd.DataFrame(lanes, columns=["lane", "name", "epochs", "kept", "colour"]),
     }
     show(
-        _spec(),
+        _spec(result.dealt.unit),
         facts,
         frames,
         "The whole run, with where each player and each rule stopped and what it kept.",

@@ -11,96 +11,114 @@ import altair as alt
 import numpy as np
 import streamlit as st
 
-from core.network.run import Run
+from core.game import Round
 
-from ..colours import KEPT, TRAINING, VALIDATION
+from ..colours import KEPT, VALIDATION
 from ..frame import Channel, Spec, chart_of, heading, show, to_spec
-from ..lines import LABEL_ROOM, Line, line_frame, line_layers
+from ..lines import Line, line_frame, line_layers
 from ..playback import TICK, TICKS_PER_SECOND, Handlers, button, pressed, with_handlers
 
-_HIGH = 2.4  # the same for every run, so that the axis gives nothing away
+_BEGUN = 0  # sent in place of a stop, when Start is pressed
 _KEY = {
     "source": "window",
     "type": "keydown",
     "filter": "(event.code === 'Space' || event.code === 'KeyS') && !event.repeat && "
-    "event.target.tagName !== 'BUTTON' && event.target.tagName !== 'A'",
+    "event.target.tagName !== 'BUTTON' && event.target.type !== 'text'",
     "consume": True,
 }
 
 
 @cache
-def _spec(epochs: int, waits_for_start: bool) -> Spec:
+def _spec(checks: int, unit: str) -> Spec:
     x: Channel = {
         "scale": alt.Scale(domain=alt.expr("[1, max(clock, 12)]"), nice=False, zero=False),
-        "axis": alt.Axis(title="Epoch", format="d", tickMinStep=1),
+        "axis": alt.Axis(title=unit, format="d", tickMinStep=1),
     }
-    bottom, top = (f"lerp({ends}, min(clock / 12, 1))" for ends in ([0, 0.15], [_HIGH, 1.05]))
+    before, after = (f"data('curves')[{whole}(clock) - 1]" for whole in ("floor", "ceil"))
+    bottom, top = (
+        f"(length(data('curves')) ? lerp([{before}.{end}, {after}.{end}], clock % 1) : 0)"
+        for end in ("low", "high")
+    )
     y: Channel = {
         "scale": alt.Scale(domain=alt.expr(f"[{bottom}, {top}]"), nice=False, zero=False),
-        "axis": alt.Axis(title="Loss"),
+        "axis": alt.Axis(title="Validation loss"),
     }
     stop = alt.selection_point(name="stop", fields=["epoch"], on="never", clear=False)
     now = (
         chart_of("curves")
-        .transform_filter("datum.label == 'validation' && datum.check == ceil(clock)")
+        .transform_filter("datum.check == ceil(clock)")
         .transform_calculate(
             x="clock",
             y="lerp([datum.previous, datum.value], 1 + clock - datum.check)",
         )
-        .transform_filter(f"datum.y <= {top}")
         .mark_circle(color=KEPT, size=200, opacity=1)
         .encode(alt.X("x:Q", **x), alt.Y("y:Q", **y))
     )
-    title = heading("ended ? 'Stopped at epoch ' + ceil(clock) : 'Epoch ' + ceil(clock)")
+    title = heading(f"(ended ? 'Stopped at {unit.lower()} ' : '{unit} ') + ceil(clock)")
     params = [
         alt.param(name="clock", value=1),
-        alt.param(name="started", value=not waits_for_start),
+        alt.param(name="started", value=False),
         alt.param(name="ended", value=False),
         alt.param(name="sent", value=0),
-        button("act", "Start" if waits_for_start else "Stop", "Start or stop the training"),
+        button("act", "Start", "Start or stop the training"),
     ]
-    spec = to_spec(
-        [*line_layers("curves", x, y), now.add_params(stop), title], 340, params, LABEL_ROOM
-    )
+    spec = to_spec([*line_layers("curves", x, y), now.add_params(stop), title], 320, params)
     # The epoch under way is finished, since the line already points to it.
     acts = [pressed("act"), _KEY, "view:click"]
-    # Past the point where any rule would have stopped, it hurries.
-    advanced = f"min(clock + (clock < 45 ? 3.5 : 12) / {TICKS_PER_SECOND}, {epochs})"
-    chosen = "{unit: '', fields: [{field: 'epoch', type: 'E'}], values: [ceil(clock)]}"
+    # It speeds up slowly, so that a long run is not dull.
+    advanced = f"min(clock + (3.5 + clock / 25) / {TICKS_PER_SECOND}, {checks})"
+    value = f"ended ? ceil(clock) : {_BEGUN}"
+    chosen = f"{{unit: '', fields: [{{field: 'epoch', type: 'E'}}], values: [{value}]}}"
+    send = f"started ? modify('stop_store', {chosen}, true) : 0"
     handlers: Handlers = {
         "clock": [(TICK, f"ended ? ceil(clock) : started ? {advanced} : clock")],
         "started": [(event, "true") for event in acts],
         # A double press on Start is no stop.
         "ended": [
             *((event, "clock >= 2") for event in acts),
-            (TICK, f"ended || clock >= {epochs}"),
+            (TICK, f"ended || clock >= {checks}"),
         ],
-        "sent": [({"signal": "ended"}, f"ended ? modify('stop_store', {chosen}, true) : 0")],
+        "sent": [({"signal": "started"}, send), ({"signal": "ended"}, send)],
         "act": [(TICK, "started ? 'Stop' : 'Start'")],
     }
     return with_handlers(spec, handlers)
 
 
+def axis_ends(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """At each check, the axis fits the last two thirds of what has been seen, and knows no more.
+
+    It spans a tenth of the loss at least, so that a wobble worth no points does not look large.
+    """
+    low = np.minimum.accumulate(curve)
+    high = np.array([curve[check // 3 : check + 1].max() for check in range(len(curve))])
+    span = np.maximum(high - low, 0.1 * low)
+    room_to_fall = np.maximum(0.25 * span, 0.6 * low / np.arange(1, len(curve) + 1) ** 2)
+    return np.maximum(low - room_to_fall, 0), low + 1.1 * span
+
+
 def show_unfolding(
-    run: Run, key: str, waits_for_start: bool, on_stop: Callable[[int], None]
+    dealt: Round,
+    key: str,
+    on_stop: Callable[[int], None],
+    on_start: Callable[[], None] = lambda: None,
 ) -> None:
+    checks = len(dealt.curve)
+
     def report() -> None:
         match st.session_state[key]["selection"].get("stop"):
-            case [{"epoch": int(epoch)}] if 1 <= epoch <= run.epochs_done:
-                on_stop(epoch)
+            case [{"epoch": int(stop)}] if 1 <= stop <= checks:
+                on_stop(stop)
+            case [{"epoch": sent}] if sent == _BEGUN:
+                on_start()
 
-    lines = [
-        Line("validation", VALIDATION, run.validation.loss),
-        Line("training", TRAINING, run.train.loss),
-    ]
-    epochs = np.arange(run.epochs_done)
-    label_gaps = np.interp(epochs, [0, 11], [0.06, 0.025])  # they shrink as the axis zooms in
-    curves = line_frame(lines, epochs, 0.2, _HIGH, label_gaps)
+    low, high = axis_ends(dealt.curve)
+    line = Line("", VALIDATION, dealt.curve)
+    curves = line_frame([line], np.arange(checks), 0, dealt.curve.max(), gap=0)
     show(
-        _spec(run.epochs_done, waits_for_start),
-        {"trained": run.epochs_done, "done": run.epochs_done},
-        {"curves": curves},
-        "Training and validation loss so far. Press Stop, or the space bar, to end the training.",
+        _spec(checks, dealt.unit.capitalize()),
+        {"trained": checks, "done": checks},
+        {"curves": curves.assign(low=low, high=high)},
+        "The validation loss so far. Press Stop, or the space bar, to end the training.",
         key=key,
         on_select=report,
     )
