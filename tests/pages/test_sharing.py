@@ -90,7 +90,8 @@ def test_short_work_goes_first_and_long_work_still_finishes(monkeypatch):
 
 
 def test_only_the_latest_recordings_stay_unpacked_and_none_outlasts_its_file(monkeypatch):
-    monkeypatch.setattr(unpacked, "Source", lambda name, recording: Mock())
+    half = Mock(total_rounds=unpacked.ROUNDS_KEPT // 2)
+    monkeypatch.setattr(unpacked, "Source", lambda name, recording: Mock(recording=half))
     read = []
     files = {name: Packed(name, partial(read.append, name)) for name in "abcd"}
     for name in "abcadab":

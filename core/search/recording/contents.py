@@ -82,3 +82,8 @@ class Recording:
     @property
     def trials(self) -> int:
         return len(self.numbers)
+
+    @property
+    def total_rounds(self) -> int:
+        every = self.drawn, self.untuned, *self.ladder.values()
+        return sum(len(curves.validation_loss) for curves in every if curves)

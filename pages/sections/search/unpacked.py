@@ -14,7 +14,7 @@ from core.search.replay import Replay
 
 from ...shell.memory import turn_to_read, when_short_of_memory
 
-MOST_UNPACKED = 3
+ROUNDS_KEPT = 1_300_000  # beside the newest recording: two of a usual size, or the largest
 _REMEMBERED = 48
 
 
@@ -58,7 +58,7 @@ def unpack(packed: Packed) -> Source:
         return _keep_as_latest(packed, source)
     with st.spinner("Reading the recording…"), turn_to_read():
         if not (source := _unpacked.get(packed)):  # or another visitor has just read it
-            _keep_latest(MOST_UNPACKED - 1)
+            _keep_latest(ROUNDS_KEPT)
             source = Source(packed.name, packed.read())
         return _keep_as_latest(packed, source)
 
@@ -70,10 +70,12 @@ def _keep_as_latest(packed: Packed, source: Source) -> Source:
     return source
 
 
-def _keep_latest(count: int) -> None:
+def _keep_latest(rounds: int) -> None:
     with _lock:
-        for packed in list(_unpacked)[::-1][count:]:
-            del _unpacked[packed]
+        for packed, source in reversed(list(_unpacked.items())):
+            rounds -= source.recording.total_rounds
+            if rounds < 0:
+                del _unpacked[packed]
 
 
 when_short_of_memory.append(lambda: _keep_latest(0))
