@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import InputError
 from .rounds import CHECKS, Round, new_seed
-from .standings import Result
+from .standings import Result, standing
 
 MOST_ROOMS, MOST_PLAYERS = 200, 500
 IDLE_SECONDS = 3 * 3600
@@ -29,6 +29,8 @@ class Room:
     seeds: tuple[int, ...]  # one for each round so far
     last_active: float
     stops: dict[str, int] = field(default_factory=dict)  # in this round, by player
+    starts: dict[str, float] = field(default_factory=dict)  # when each began this round
+    points: dict[str, tuple[float, ...]] = field(default_factory=dict)  # by player and round
     results: tuple[Result, ...] = ()  # of the rounds that have been revealed
     is_closed: bool = False
 
@@ -74,6 +76,16 @@ class Rooms:
             theirs = (room for room in self._rooms.values() if self._hosted(room.code, host))
             return next(theirs, None)
 
+    def begin(self, code: str, round: int, player: str) -> None:
+        with self._lock:
+            room = self.find(code)
+            if room and room.round == round and len(room.starts) < MOST_PLAYERS:
+                self._update(room, starts={player: self._clock()} | room.starts)
+
+    def seconds_played(self, room: Room, player: str) -> float:
+        """Everyone has the same curve, so a reload must not take a player back to its start."""
+        return self._clock() - room.starts[player] if player in room.starts else 0
+
     def answer(self, code: str, round: int, player: str, stop: int) -> bool:
         """Only a player's first answer counts, and only while that round is open."""
         with self._lock:
@@ -94,12 +106,16 @@ class Rooms:
         with self._lock:
             if (room := self._hosted(code, host)) and room.phase == (round, False, False):
                 result = Result(dealt, sorted(room.stops.values()))
-                self._update(room, results=(*room.results, result))
+                points = room.points | {
+                    player: (*room.points.get(player, ()), standing(dealt, stop).points)
+                    for player, stop in room.stops.items()
+                }
+                self._update(room, results=(*room.results, result), points=points)
 
     def next_round(self, code: str, host: str) -> None:
         with self._lock:
             if (room := self._hosted(code, host)) and room.is_revealed:
-                self._update(room, seeds=(*room.seeds, new_seed(room.seeds)), stops={})
+                self._update(room, seeds=(*room.seeds, new_seed(room.seeds)), stops={}, starts={})
 
     def close(self, code: str, host: str) -> None:
         """It stays for a while, so that its players can be told."""

@@ -12,6 +12,7 @@ class Game:
         self.seeds = [new_seed() if first_seed is None else first_seed]  # one for each round so far
         self.results: list[Result] = []
         self.has_begun = False  # the player has seen part of this round's curve
+        self.broken_off: int | None = None  # the latest round that was dealt again
 
     @property
     def round(self) -> int:
@@ -37,6 +38,7 @@ class Game:
     def deal_again(self) -> None:
         """For a round that was broken off: a curve that has been seen is no test."""
         self.seeds[-1], self.has_begun = new_seed(self.seeds[:-1]), False
+        self.broken_off = self.round
 
     def next_round(self) -> None:
         if self.has_stopped and not self.is_over:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..phrases import Finding, counted
 from ..stopping import History
 from .rooms import Room
-from .rounds import COST_OF_A_CHECK, FULL_POINTS, ROUNDS_IN_A_GAME, Round, Trial
+from .rounds import CHECKS, COST_OF_A_CHECK, FULL_POINTS, ROUNDS_IN_A_GAME, Round, Trial
 from .standings import (
     END,
     FIXED,
@@ -23,12 +23,13 @@ from .standings import (
 
 THE_SCORE = (
     "Stop the training when more of it no longer pays. You keep the best model that you saw: it "
-    f"earns **{FULL_POINTS} points** if its loss is the lowest of the whole run, and fewer if it "
-    f"is higher. Each epoch **costs {COST_OF_A_CHECK} points**."
+    f"earns **{FULL_POINTS} points** if its loss is the lowest of all {CHECKS} epochs, and half as "
+    f"many if it is twice that. Each epoch that you train **costs {COST_OF_A_CHECK} points**."
 )
 THE_RIVALS = (
     "**Patience 5** is a rule that stops once the loss has gone 5 epochs without a new low. "
-    "**Hindsight** sees the whole run first, and so gets the most points possible."
+    "**Hindsight** sees the whole run first, and takes the stop with the most points. That comes "
+    "before the lowest loss if the wait costs more than it gains."
 )
 _LONG_PAUSE = 10  # checks
 _CLEAR_RISE = 0.1  # of the lowest loss
@@ -51,8 +52,9 @@ def round_question(number: int) -> str:
 def what_is_watched(dealt: Round) -> str:
     if isinstance(dealt.source, Trial):
         return (
-            f"A gradient-boosting model adds {counted(dealt.source.trees_per_check, 'tree')} "
-            "between two checks of its validation loss. Here a check counts as an epoch."
+            "A gradient-boosting model learns from a table, by adding small decision trees. After "
+            f"each {counted(dealt.source.trees_per_check, 'tree')} comes a check of its validation "
+            "loss: its error on rows that it does not train on. A check costs the same as an epoch."
         )
     return (
         "A network learns to read digits. After each epoch, which is one pass over its training "
@@ -64,7 +66,8 @@ def round_verdict(result: Result, stop: int) -> str:
     opening = {"too soon": "Too soon", "in time": "Well timed", "too long": "Too long"}
     dealt, best = result.dealt, result.standings[HINDSIGHT]
     points = standing(dealt, stop).points
-    yours = f"you stopped at {dealt.unit} {stop}, for {points:.1f} points."
+    ending = "trained to the end" if stop == len(dealt.curve) else f"stopped at {dealt.unit} {stop}"
+    yours = f"you {ending}, for {points:.1f} points."
     if points == best.points:
         return f"Well timed: {yours} No stop scores more."
     return f"{opening[result.timing(stop)]}: {yours} Stopping at {best.stop} scores {best.points}."
@@ -89,7 +92,9 @@ def what_was_trained(dealt: Round) -> str:
             f"The model was LightGBM on the table {source.table}, with a learning rate of {rate}."
         )
     labels = (
-        f"{source.noise:g}% of its labels redrawn at random" if source.noise else "clean labels"
+        f"{source.noise:g}% of its training labels replaced by random digits"
+        if source.noise
+        else "clean labels"
     )
     decay = ", weight decay" if source.weight_decay else ""
     return (
@@ -110,7 +115,7 @@ def _lesson(result: Result) -> Finding:
     if pause >= _LONG_PAUSE:
         detail = f"The loss found no new low for {pause} {unit}s, and then fell further."
         return Finding("A plateau can end.", detail)
-    if rise >= _CLEAR_RISE:
+    if curve[-len(curve) // 10 :].min() >= (1 + _CLEAR_RISE) * curve.min():  # not just a wobble
         detail = f"The loss was lowest at {unit} {lowest}, and ended {rise:.0%} higher."
         return Finding("This run overfitted.", detail)
     if best_stop > 0.75 * len(curve):
@@ -123,12 +128,12 @@ def _lesson(result: Result) -> Finding:
 def played_like(results: Sequence[Result]) -> Finding:
     patience, distance = closest_patience(results)
     totals = tally(results)
-    loosely = " So the likeness is loose." if distance > _LONG_PAUSE else ""
+    loosely = ", but only loosely" if distance > _LONG_PAUSE else ""
 
     best_rule = max(results[0].rules, key=lambda rule: totals[rule].points)
     return Finding(
-        f"You played like patience {patience}.",
-        f"Its stops are the closest to yours: {distance:.1f} epochs away, on average.{loosely} "
+        f"You played like patience {patience}{loosely}.",
+        f"Its stops are the closest to yours: {distance:.1f} epochs away, on average. "
         f"You scored {totals[PLAYER].points:.1f} points in {ROUNDS_IN_A_GAME} rounds. The best "
         f"rule in this game, {contestant_name(best_rule)}, scored {totals[best_rule].points:.1f}.",
     )
@@ -140,7 +145,11 @@ def score_line(who: Contestant, against: Tally) -> str:
 
 def about_the_tally(results: Sequence[Result], player: str) -> str:
     rounds = counted(sum(bool(result.stops) for result in results), "round")
-    return f"After {rounds}. The tally counts the rounds that {player} won, drew and lost."
+    return f"After {rounds}, with how often {player} won, drew and lost against each rule:"
+
+
+def own_total(points: Sequence[float]) -> str:
+    return f"Your own total is {sum(points):.1f} points from {counted(len(points), 'round')}."
 
 
 def room_verdict(result: Result) -> str:
@@ -167,6 +176,10 @@ def before_the_reveal(dealt: Round, stop: int | None) -> str:
 
 def answers_so_far(room: Room) -> str:
     return f"Room {room.code}: {counted(len(room.stops), 'answer')} in round {room.round}."
+
+
+def still_playing(room: Room) -> str:
+    return f"Started, and not yet stopped: {len(room.starts.keys() - room.stops.keys())}"
 
 
 def no_such_room(code: str) -> str:

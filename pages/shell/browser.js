@@ -6,7 +6,7 @@ export default function ({data, parentElement, setStateValue, setTriggerValue}) 
     if (!stored) localStorage.setItem(NAME, data.token);
     else if (stored !== data.token) setStateValue("stored", stored);
   } catch {
-    // Storage is switched off, so the token lasts for this visit only.
+    setStateValue("blocked", true);
   }
 
   // Streamlit drops what is sent while it is offline, and sends it again only with the next rerun.

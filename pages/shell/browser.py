@@ -19,10 +19,16 @@ def browser_token() -> str:
     if isinstance(stored := state.get(_KEY, {}).get("stored"), str):
         state["browser token"] = stored[:40]
     token: str = state.setdefault("browser token", secrets.token_urlsafe(16))
-    st.components.v2.component("browser", js=_SCRIPT)(
+    told = st.components.v2.component("browser", js=_SCRIPT)(
         key=_KEY,
         data={"token": token},
         on_stored_change=lambda: None,
+        on_blocked_change=lambda: None,
         on_reconnected_change=lambda: None,
     )
+    if told.get("blocked"):
+        st.warning(
+            "This browser blocks local storage, so a reload would lose your game, or a room that "
+            "you host."
+        )
     return token

@@ -94,6 +94,8 @@ def test_a_room(open_page, server):
     expect(host.get_by_test_id("stMetricValue")).to_have_text("1")
 
     start(late)
+    late.reload()
+    at_epoch(late, r"([4-9]|\d\d)")  # without a second Start
     host.get_by_role("button", name="Reveal").click()
     expect(verdict(host)).to_contain_text("Of 1 player,")
     expect(verdict(player)).to_contain_text("points")

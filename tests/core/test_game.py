@@ -96,6 +96,10 @@ def test_the_verdict_follows_the_score():
     assert say.round_verdict(creeping, 2).endswith("for 99.6 points. No stop scores more.")
 
 
+def test_a_player_who_never_stops_is_not_said_to_have_stopped():
+    assert say.round_verdict(Result(ROUND, [20]), 20).startswith("Too long: you trained to the end")
+
+
 def test_no_stop_that_beats_every_rule_is_called_mistimed():
     rng = np.random.default_rng(0)
     for _ in range(50):
@@ -116,6 +120,7 @@ def test_no_stop_that_beats_every_rule_is_called_mistimed():
         ),
         ([1, 0.9, 0.8, 0.7], "A slow learner needs time. The loss fell fast enough"),
         ([1, 0.505] + [0.51] * 20 + [0.5], "levelled off. After epoch 2, the loss fell only 1.0%"),
+        ([1] + [0.5] * 18 + [0.6], "This run levelled off."),  # one last wobble is no overfitting
         ([1, 0.5, 0.5, 0.5], "levelled off. After epoch 2, the loss fell no further."),
     ],
 )

@@ -37,6 +37,18 @@ def test_only_the_host_reveals_moves_on_and_closes():
     assert not rooms.answer(code, 2, "a", 10)
 
 
+def test_a_players_run_goes_on_from_their_first_start():
+    now = [10]
+    rooms = Rooms(lambda: now[0])
+    code = rooms.open("host").code
+    for now[0] in 10, 13:
+        rooms.begin(code, 1, "a")
+    assert [rooms.seconds_played(rooms.find(code), player) for player in "ab"] == [3, 0]
+    rooms.reveal(code, "host", 1, ROUND)
+    rooms.next_round(code, "host")
+    assert rooms.seconds_played(rooms.find(code), "a") == 0
+
+
 def test_rooms_that_were_opened_and_left_lock_nobody_out():
     rooms = Rooms()
     playing, waiting = rooms.open("playing").code, rooms.open("waiting").code

@@ -25,8 +25,8 @@ def seeds(monkeypatch):
     """Those that were dealt. Buttons stand in for the chart's Start and Stop."""
     asked = []
 
-    def buttons(dealt, key, on_stop, on_start=lambda: None):
-        unfolding.show_unfolding(dealt, key, on_stop)
+    def buttons(dealt, key, on_stop, on_start, *resuming):
+        unfolding.show_unfolding(dealt, key, on_stop, on_start, *resuming)
         st.button("Begin", on_click=on_start)
         for epoch in 4, 10, 18:
             st.button(f"Stop at {epoch}", on_click=on_stop, args=(epoch,))
@@ -62,7 +62,7 @@ def test_a_stop_that_came_too_soon(open_page, seeds):
         "You keep epoch 2, with a validation loss of 0.800 against the run's lowest of 0.500. "
         "That earns 62.5 points, less 0.4 for 4 epochs.",
         "your model's loss is 0.900, and the last epoch's is 0.700.",
-        "40 hidden units, a learning rate of 0.05 and 30% of its labels redrawn",
+        "40 hidden units, a learning rate of 0.05 and 30% of its training labels replaced",
     ):
         assert sentence in plainly(app)
     assert table(app) == [["**You**", "**4**", "**62.1**"], *RULES]
@@ -111,7 +111,7 @@ def test_a_curve_that_was_seen_is_not_played_again_but_one_that_was_not_is_kept(
     press(app, "Begin")
     assert len(set(seeds)) == 2
     leave_and_return()
-    assert len(set(seeds)) == 3 and "Round 2" in plainly(app)
+    assert len(set(seeds)) == 3 and "Round 2" in plainly(app) and "new curve" in plainly(app)
 
 
 def test_a_room(open_page, seeds):
@@ -147,6 +147,13 @@ def test_a_room(open_page, seeds):
     assert tallies == ["", "2–0–0", "0–1–1", "1–0–1", "1–0–1", "1–0–1", "0–0–2"]
     press(host, "Close it now")
     assert "closed by its host" in plainly(players[1].run()) and table(players[1]) == table(host)
+    assert "Your own total is 161.1 points from 2 rounds." in plainly(players[0].run())
+
+
+def test_a_host_finds_the_way_back(open_page, seeds):
+    host = press(open_page("play"), "Open a room")
+    code = host.query_params.pop("room")
+    assert press(host.run(), "Return to your room").query_params["room"] == code
 
 
 def test_a_room_that_is_full_or_mistyped(open_page, seeds, monkeypatch):

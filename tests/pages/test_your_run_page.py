@@ -79,7 +79,7 @@ def test_a_log_that_has_grown_or_has_other_curves_replaces_the_last(open_page, c
 
 def test_a_paste_over_the_limit_is_refused_in_words(paste):
     app = paste("0.5\n" * 500_001)
-    assert "2,000,004 letters, and the limit is 2,000,000" in plainly(app)
+    assert "2,000,004 characters, and the limit is 2,000,000" in plainly(app)
     assert app.text_area[0].max_chars == 0  # a browser would drop a longer paste in silence
 
 

@@ -18,6 +18,7 @@ from ..frame import Channel, Spec, chart_of, heading, show, to_spec
 from ..lines import Line, line_frame, line_layers
 from ..playback import TICK, TICKS_PER_SECOND, Handlers, button, pressed, with_handlers
 
+_CHECKS_PER_SECOND = 4
 _BEGUN = 0  # sent in place of a stop, when Start is pressed
 _KEY = {
     "source": "window",
@@ -65,14 +66,14 @@ def _spec(checks: int, unit: str) -> Spec:
     spec = to_spec([*line_layers("curves", x, y), now.add_params(stop), title], 320, params)
     # The epoch under way is finished, since the line already points to it.
     acts = [pressed("act"), _KEY, "view:click"]
-    # It speeds up slowly, so that a long run is not dull.
-    advanced = f"min(clock + (3.5 + clock / 25) / {TICKS_PER_SECOND}, {checks})"
+    step = _CHECKS_PER_SECOND / TICKS_PER_SECOND
+    advanced = f"min(max(clock + {step:.4f}, facts.resume_at), {checks})"
     value = f"ended ? ceil(clock) : {_BEGUN}"
     chosen = f"{{unit: '', fields: [{{field: 'epoch', type: 'E'}}], values: [{value}]}}"
     send = f"started ? modify('stop_store', {chosen}, true) : 0"
     handlers: Handlers = {
         "clock": [(TICK, f"ended ? ceil(clock) : started ? {advanced} : clock")],
-        "started": [(event, "true") for event in acts],
+        "started": [*((event, "true") for event in acts), (TICK, "started || facts.resume_at > 1")],
         # A double press on Start is no stop.
         "ended": [
             *((event, "clock >= 2") for event in acts),
@@ -100,7 +101,8 @@ def show_unfolding(
     dealt: Round,
     key: str,
     on_stop: Callable[[int], None],
-    on_start: Callable[[], None] = lambda: None,
+    on_start: Callable[[], None],
+    seconds_played: float = 0,
 ) -> None:
     checks = len(dealt.curve)
 
@@ -116,7 +118,7 @@ def show_unfolding(
     curves = line_frame([line], np.arange(checks), 0, dealt.curve.max(), gap=0)
     show(
         _spec(checks, dealt.unit.capitalize()),
-        {"trained": checks, "done": checks},
+        {"trained": checks, "done": checks, "resume_at": 1 + _CHECKS_PER_SECOND * seconds_played},
         {"curves": curves.assign(low=low, high=high)},
         "The validation loss so far. Press Stop, or the space bar, to end the training.",
         key=key,

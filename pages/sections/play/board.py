@@ -35,7 +35,10 @@ def show_round(result: Result, my_stop: int | None, player: str, places: Layout)
 
 def show_tally(results: Sequence[Result], player: str) -> None:
     rows = {
-        who: {"Total points": f"{against.points:.1f}", "Tally": say.score_line(who, against)}
+        who: {
+            "Total points": f"{against.points:.1f}",
+            f"{player} won–drew–lost": say.score_line(who, against),
+        }
         for who, against in tally(results).items()
     }
     if rows:

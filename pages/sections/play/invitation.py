@@ -23,5 +23,5 @@ def show_invitation(code: str, is_small: bool = False) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="invitation"):
         st.html(f'<img src="{picture}" alt="QR code of the link" width="{side}">', width=side)
         with st.container(width=620 if is_small else 420, gap="xsmall"):
-            st.markdown(f"**Came late? Join the next round.** {words}" if is_small else words)
+            st.markdown(f"Came late? {words}" if is_small else words)
             st.code(link, language=None, wrap_lines=True)

@@ -33,7 +33,10 @@ def code_box(typed: str = "") -> None:
 
     def join() -> None:
         code = st.session_state[key].strip()
-        go({ROOM: room.code if (room := rooms.find(code)) else code or None})
+        if code:
+            go({ROOM: room.code if (room := rooms.find(code)) else code})
+        else:
+            st.toast("Type the six characters that your host shows.")
 
     with st.form(f"join {typed}", border=False, width="content"):
         row = st.container(horizontal=True, vertical_alignment="bottom")

@@ -33,6 +33,7 @@ def in_a_room(player: str, status: DeltaGenerator) -> None:
     elif room.is_closed:
         with st.container(width=480):
             show_verdict(f"Room {room.code} has been closed by its host. Thank you for playing.")
+            _own_total(room, player)
             show_tally(room.results, _THE_ROOM)
             st.button("Play alone", type="primary", on_click=leave)
     else:
@@ -67,6 +68,7 @@ def _host(room: Room, dealt: Round, places: Layout) -> None:
         rooms.keep_open(room.code, room.host)
         if not now.is_revealed:
             st.metric(f"Answers in round {now.round}", len(now.stops))
+            st.caption(say.still_playing(now))
 
     with places.picture:
         show_invitation(room.code, is_small=room.is_revealed)
@@ -84,7 +86,7 @@ def _host(room: Room, dealt: Round, places: Layout) -> None:
     with places.more:
         _follow(room, _HOST_LOOKS, attend)
     with places.more, st.popover("Close the room"):
-        st.markdown("This ends the game for everyone, and shows them the final tally.")
+        st.markdown("This ends the game for everyone, with the tally of the revealed rounds.")
         st.button("Close it now", on_click=move_on, args=(rooms.close,))
 
 
@@ -101,18 +103,21 @@ def _play(room: Room, player: str, dealt: Round, places: Layout) -> None:
             show_verdict(say.round_verdict(result, my_stop) if my_stop else missed)
             st.markdown("Stay on this page: it will show the next round when the host starts one.")
             st.markdown(say.room_verdict(result))
+            if room.round > 1:
+                _own_total(room, player)
         _reveal(room, my_stop, places)
     elif my_stop is None and len(room.stops) < MOST_PLAYERS:
         st.session_state["asked in"] = this_round
         with places.picture:
-            show_unfolding(dealt, this_round, answer)
+            begin = partial(rooms.begin, room.code, room.round, player)
+            show_unfolding(dealt, this_round, answer, begin, rooms.seconds_played(room, player))
         with places.answer:
             show_verdict(say.round_question(room.round))
         with places.more:
             st.markdown(say.what_is_watched(dealt))
             st.markdown(
-                "You get one try. Only your stop is shared, without a name, and only with this "
-                "room."
+                "You get one try, and once you start, the training goes on even if you reload. "
+                "Only your stop is shared, without a name, and only with this room."
             )
     else:
         with places.answer:
@@ -121,6 +126,11 @@ def _play(room: Room, player: str, dealt: Round, places: Layout) -> None:
     with places.more:
         _follow(room, _PLAYER_LOOKS, lambda now: st.caption(say.answers_so_far(now)))
         st.button("Leave the room", type="tertiary", on_click=leave)
+
+
+def _own_total(room: Room, player: str) -> None:
+    if player in room.points:
+        st.markdown(say.own_total(room.points[player]))
 
 
 def _reveal(room: Room, my_stop: int | None, places: Layout) -> None:

@@ -53,12 +53,13 @@ def _chart_key(game: Game) -> str:
 def _question(game: Game, places: Layout, status: DeltaGenerator) -> None:
     if game.has_begun and _chart_key(game) not in st.session_state:  # a reload, or another page
         game.deal_again()
-        st.toast("That round was broken off, so it has a new curve. Your tally stands.")
     dealt = dealt_round(game.seeds[-1], status)
     with places.picture:
         show_unfolding(dealt, _chart_key(game), partial(game.stop, game.round, dealt), game.begin)
     with places.answer:
         show_verdict(say.round_question(game.round))
+        if game.broken_off == game.round:
+            st.info("This round was broken off, so it has a new curve. Your tally stands.")
     with places.more:
         st.markdown(say.what_is_watched(dealt))
         st.markdown(

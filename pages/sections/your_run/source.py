@@ -21,7 +21,7 @@ from ...shell.uploads import File, Upload
 from ...shell.work import finished_run
 from .settings import EXAMPLE, NO_LOG, UPLOADED_LOG
 
-MOST_PASTED = 2_000_000  # letters
+MOST_PASTED = 2_000_000  # characters
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _take_pasted() -> None:
     def files() -> list[File]:
         if is_too_long:
             raise InputError(
-                f"It has {len(pasted):,} letters, and the limit is {MOST_PASTED:,}. "
+                f"It has {len(pasted):,} characters, and the limit is {MOST_PASTED:,}. "
                 "Upload it as a file instead."
             )
         return [("", pasted.encode(errors="replace"))]
@@ -79,7 +79,7 @@ def read_source(status: DeltaGenerator) -> Log | None:
         st.text_area(
             "Or paste it",
             height=68,
-            placeholder=f"A column of numbers will do. Up to {MOST_PASTED:,} letters.",
+            placeholder=f"A column of numbers will do. Up to {MOST_PASTED:,} characters.",
             key="pasted",
             on_change=_take_pasted,
         )
