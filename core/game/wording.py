@@ -174,10 +174,6 @@ def before_the_reveal(dealt: Round, stop: int | None) -> str:
     return f"You stopped at {dealt.unit} {stop}." if stop else "This round is full."
 
 
-def answers_so_far(room: Room) -> str:
-    return f"Room {room.code}: {counted(len(room.stops), 'answer')} in round {room.round}."
-
-
 def still_playing(room: Room) -> str:
     return f"Started, and not yet stopped: {len(room.starts.keys() - room.stops.keys())}"
 

@@ -95,8 +95,8 @@ async def idle_players(server, stack):
         players += guests
     polling = asyncio.gather(*(keep_polling(player, n / 500) for n, player in enumerate(players)))
     before = cpu_seconds(server)
-    await asyncio.sleep(20)
-    print(f"500 idle players: {(cpu_seconds(server) - before) / 20:.2f} of a core")
+    await asyncio.sleep(30)
+    print(f"500 idle players: {(cpu_seconds(server) - before) / 30:.2f} of a core")
     return polling
 
 

@@ -122,7 +122,6 @@ def test_a_room(open_page, seeds):
     players = [press(open_page("play", room=code), f"Stop at {epoch}") for epoch in (4, 4, 10, 18)]
     slow = open_page("play", room=code)
     assert "You stopped at epoch 18." in plainly(players[-1])
-    assert f"Room {code}: 4 answers in round 1." in plainly(players[-1])
     assert [(shown.label, shown.value) for shown in host.run().metric] == [
         ("Answers in round 1", "4")
     ]

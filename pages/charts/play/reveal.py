@@ -1,11 +1,11 @@
 """The whole run, with where the players stopped, and a lane for each rule beneath it."""
 
 from collections import Counter
-from functools import cache
 
 import altair as alt
 import numpy as np
 import pandas as pd
+import streamlit as st
 
 from core.game.standings import PLAYER, Result
 from core.game.wording import contestant_name
@@ -19,7 +19,7 @@ _LANES = 7
 _LANE = 22  # pixels
 
 
-@cache
+@st.cache_resource(show_spinner=False)  # a whole room asks at once, and this builds it only once
 def _spec(unit: str) -> Spec:
     x, y = channels(unit.capitalize(), "Validation loss")
     stops = chart_of("stops").encode(alt.X("epoch:Q", **x))

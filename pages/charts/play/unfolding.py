@@ -5,7 +5,6 @@ that Streamlit sends back from a chart.
 """
 
 from collections.abc import Callable
-from functools import cache
 
 import altair as alt
 import numpy as np
@@ -29,7 +28,7 @@ _KEY = {
 }
 
 
-@cache
+@st.cache_resource(show_spinner=False)  # a whole room asks at once, and this builds it only once
 def _spec(checks: int, unit: str) -> Spec:
     x: Channel = {
         "scale": alt.Scale(domain=alt.expr("[1, max(clock, 12)]"), nice=False, zero=False),

@@ -20,7 +20,7 @@ from .invitation import show_invitation
 from .lobby import ROOM, code_box, leave, rooms
 
 # Seconds between two looks at the room. Players are woken when it moves on, so they need few.
-_HOST_LOOKS, _PLAYER_LOOKS = 0.7, 10
+_HOST_LOOKS, _PLAYER_LOOKS = 0.7, 30
 _THE_ROOM = "The room"
 
 
@@ -124,7 +124,7 @@ def _play(room: Room, player: str, dealt: Round, places: Layout) -> None:
             show_verdict(say.before_the_reveal(dealt, my_stop))
             st.markdown("The rest of the run appears here when it is revealed.")
     with places.more:
-        _follow(room, _PLAYER_LOOKS, lambda now: st.caption(say.answers_so_far(now)))
+        _follow(room, _PLAYER_LOOKS, lambda now: st.caption(f"Room {now.code}"))
         st.button("Leave the room", type="tertiary", on_click=leave)
 
 
