@@ -2,10 +2,12 @@
 
 import ctypes
 import gc
+import mmap
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from core.files.text import MEGABYTE
 
@@ -14,6 +16,7 @@ _MALLOC_OPTIONS = {
     -3: 2 * MEGABYTE,  # M_MMAP_THRESHOLD: anything larger is given back as soon as it is freed
     -1: 3 * MEGABYTE,  # M_TRIM_THRESHOLD: so much of a heap may stay free, to be used again
 }
+_HIGH_WATER = 400 * MEGABYTE
 when_short_of_memory: list[Callable[[], None]] = []
 _reading = threading.RLock()  # training does not wait for it
 
@@ -43,9 +46,13 @@ def _give_back_memory() -> None:
 
 
 def _keep_giving_back() -> None:
-    while True:
-        time.sleep(0.25)
-        _give_back_memory()
+    """Only when memory is getting short, since taking it again costs time."""
+    with suppress(OSError):
+        while True:
+            time.sleep(0.25)
+            resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
+            if resident_pages * mmap.PAGESIZE > _HIGH_WATER:
+                _give_back_memory()
 
 
 def keep_the_heap_small() -> None:
