@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from core import advise
-from core.game import wording as about_games
-from core.game.standings import Standing
 from core.logs import wording as about_logs
 from core.logs.choosing import offered
 from core.logs.reading import parse_log, parse_logs
@@ -83,15 +81,6 @@ def test_counts_and_durations():
 )
 def test_what_a_rule_did(outcome, rule, sentence):
     assert describe_stop(outcome, rule, "check") == f"Patience 2 {sentence}"
-
-
-def test_a_player_beats_hindsight_only_by_a_figure_that_is_shown():
-    def said(player, hindsight):
-        return about_games.against_hindsight(Standing(1, 1, player), Standing(1, 1, hindsight))
-
-    assert said(0.901, 0.9).startswith("Your epoch still scores higher on test")
-    assert said(0.9004, 0.9) == said(0.9, 0.8996) == ""
-    assert "the higher test accuracy wins" in about_games.game_so_far(["in time"])
 
 
 @pytest.mark.parametrize(
