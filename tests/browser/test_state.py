@@ -95,12 +95,11 @@ def test_an_upload_survives_a_dropped_connection(open_page, server):
     expect(page.get_by_text("stops at check 5 and keeps check 3")).to_be_visible()
 
 
-def test_a_file_over_the_limit_says_so_even_beside_one_that_is_read(open_page):
+def test_a_file_over_the_limit_says_so_even_beside_one_that_is_read(open_page, tmp_path):
     page = open_page("/your_run", PHONE)
-    files = {"large.csv": bytes(21 * 2**20), "small.csv": LOG.encode()}
-    page.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "text/csv", "buffer": data} for name, data in files.items()]
-    )
+    (tmp_path / "large.csv").write_bytes(bytes(21 * 2**20))
+    (tmp_path / "small.csv").write_text(LOG)
+    page.locator("input[type=file]").set_input_files(sorted(tmp_path.iterdir()))
     expect(page.get_by_text("12 checks of val")).to_be_visible()
     expect(page.get_by_test_id("stFileChipName").filter(visible=True)).to_have_text(["large.csv"])
     page.wait_for_function(

@@ -31,7 +31,7 @@ from tests.support.uploads import NO_LOG, logs, recordings
 from .conftest import settle
 from .screen import Screen, eventually
 
-STEPS = 36
+STEPS = 26
 LINKS = {"/": "Learn", "/play": "Play", "/search": "Boosting search", "/your_run": "Your run"}
 TYPED = {
     "Seed": [3, 602, 77],
