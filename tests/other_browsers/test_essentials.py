@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from selenium import webdriver
@@ -66,6 +67,8 @@ def test_playback(browser, server):
 def test_the_game(browser, server, by):
     browser.get(f"{server.url}/play?seed={601 if by == 'click' else 606}")  # two slow learners
     shows(browser, PLAYER, "Epoch 1")
+    find(browser, "body:not(:has([data-mistaken])) [data-test-script-state=notRunning]")
+    time.sleep(1)  # a browser that has played before is given its own chart
     button = find(browser, "input[name=act]")
     button.click()
     shows(browser, PLAYER, "Epoch 4")
