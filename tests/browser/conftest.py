@@ -37,8 +37,8 @@ def open_page(browser, server):
     """Every test also checks that the page and Vega raised nothing, and asked no other host."""
     pages, faults = [], []
 
-    def opened(address, viewport=chromium.LAPTOP, theme="light", script="", **options):
-        page = browser.new_page(viewport=viewport, color_scheme=theme, **options)
+    def opened(address, viewport=chromium.LAPTOP, script="", **options):
+        page = browser.new_page(viewport=viewport, color_scheme="light", **options)
         pages.append(page)
         page.add_init_script(script)
         page.on("pageerror", lambda error: faults.append(error))

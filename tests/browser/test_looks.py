@@ -8,6 +8,9 @@ from pages.charts.colours import SCOUTING
 from tests.support.chromium import LAPTOP, PHONE, PLAYER
 from tests.support.tour import TABS
 
+from .conftest import settle
+from .screen import eventually
+
 ADDRESSES = ["/?noise=20&seeds=10", "/search", "/search?tab=Primer", "/search?tab=Same+CPU"]
 ADDRESSES += ["/your_run"]
 EVERY_PAGE = [*ADDRESSES, "/", "/search?tab=All+recordings", "/play"]
@@ -46,18 +49,18 @@ def assert_no_axis_repeats_a_tick(page):
 
 # Loading a page is most of a test's time, so each load serves several checks.
 @pytest.mark.parametrize("address", EVERY_PAGE)
-def test_on_a_laptop_in_the_light_theme(open_page, address):
+def test_on_a_light_laptop_and_then_on_a_dark_phone(open_page, address):
     page = open_page(address)
     assert_axe_finds_nothing(page)
     if address in ADDRESSES:
         assert_the_answer_is_on_the_first_screen(page)
         assert_no_axis_repeats_a_tick(page)
 
-
-@pytest.mark.parametrize("address", EVERY_PAGE)
-def test_on_a_phone_in_the_dark_theme(open_page, address):
-    page = open_page(address, PHONE, theme="dark")
-    assert_nothing_spills_over_the_edge(page)
+    page.set_viewport_size(PHONE)
+    page.emulate_media(color_scheme="dark")
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(17, 23, 27)")
+    settle(page)
+    eventually(lambda: assert_nothing_spills_over_the_edge(page))  # charts take a moment to shrink
     assert_axe_finds_nothing(page)
 
 
