@@ -1,16 +1,16 @@
 // Tells the server which browser this is, and when its connection has come back.
 export default function ({data, parentElement, setStateValue, setTriggerValue}) {
   const NAME = "early-stopping-lab/token";
-  let isMistaken = false;  // the page was drawn for a new player, and is about to be replaced
+  let hasOtherToken = false;  // the page was drawn for a new player, and is about to be replaced
   try {
     const stored = localStorage.getItem(NAME);
-    isMistaken = Boolean(stored) && stored !== data.token;
-    if (isMistaken) setStateValue("stored", stored);
+    hasOtherToken = Boolean(stored) && stored !== data.token;
+    if (hasOtherToken) setStateValue("stored", stored);
     else localStorage.setItem(NAME, data.token);
   } catch {
     setStateValue("blocked", true);
   }
-  parentElement.host.toggleAttribute("data-mistaken", isMistaken);
+  parentElement.host.toggleAttribute("data-other-token", hasOtherToken);
 
   // Streamlit drops what is sent while it is offline, and sends it again only with the next rerun.
   const app = document.querySelector("[data-test-connection-state]");

@@ -16,7 +16,7 @@ _MALLOC_OPTIONS = {
     -3: 2 * MEGABYTE,  # M_MMAP_THRESHOLD: anything larger is given back as soon as it is freed
     -1: 3 * MEGABYTE,  # M_TRIM_THRESHOLD: so much of a heap may stay free, to be used again
 }
-_HIGH_WATER = 400 * MEGABYTE
+_GIVE_BACK_ABOVE = 400 * MEGABYTE
 when_short_of_memory: list[Callable[[], None]] = []
 _reading = threading.RLock()  # training does not wait for it
 
@@ -51,7 +51,7 @@ def _keep_giving_back() -> None:
         while True:
             time.sleep(0.25)
             resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
-            if resident_pages * mmap.PAGESIZE > _HIGH_WATER:
+            if resident_pages * mmap.PAGESIZE > _GIVE_BACK_ABOVE:
                 _give_back_memory()
 
 

@@ -67,7 +67,7 @@ def test_playback(browser, server):
 def test_the_game(browser, server, by):
     browser.get(f"{server.url}/play?seed={601 if by == 'click' else 606}")  # two slow learners
     shows(browser, PLAYER, "Epoch 1")
-    find(browser, "body:not(:has([data-mistaken])) [data-test-script-state=notRunning]")
+    find(browser, "body:not(:has([data-other-token])) [data-test-script-state=notRunning]")
     time.sleep(1)  # a browser that has played before is given its own chart
     button = find(browser, "input[name=act]")
     button.click()

@@ -19,8 +19,8 @@ from .board import keep_in_view, show_round, show_tally
 from .invitation import show_invitation
 from .lobby import ROOM, code_box, leave, rooms
 
-# Seconds between two looks at the room. Players are woken when it moves on, so they need few.
-_HOST_LOOKS, _PLAYER_LOOKS = 0.7, 30
+# Players are woken when the room moves on, so they seldom need to poll it.
+_HOST_POLL_SECONDS, _PLAYER_POLL_SECONDS = 0.7, 30
 _THE_ROOM = "The room"
 
 
@@ -84,7 +84,7 @@ def _host(room: Room, dealt: Round, places: Layout) -> None:
             reveal = partial(move_on, rooms.reveal, room.round, dealt)
             st.button("Reveal", type="primary", key="reveal", on_click=reveal)
     with places.more:
-        _follow(room, _HOST_LOOKS, attend)
+        _follow(room, _HOST_POLL_SECONDS, attend)
     with places.more, st.popover("Close the room"):
         st.markdown("This ends the game for everyone, with the tally of the revealed rounds.")
         st.button("Close it now", on_click=move_on, args=(rooms.close,))
@@ -124,7 +124,7 @@ def _play(room: Room, player: str, dealt: Round, places: Layout) -> None:
             show_verdict(say.before_the_reveal(dealt, my_stop))
             st.markdown("The rest of the run appears here when it is revealed.")
     with places.more:
-        _follow(room, _PLAYER_LOOKS, lambda now: st.caption(f"Room {now.code}"))
+        _follow(room, _PLAYER_POLL_SECONDS, lambda now: st.caption(f"Room {now.code}"))
         st.button("Leave the room", type="tertiary", on_click=leave)
 
 
